@@ -32,6 +32,6 @@ def pytest_collection_modifyitems(config, items):
 def pytest_runtest_setup(item):
     """bpe_core and the tests in tests/core need no download."""
     if not {"bpe_core", "core"} & set(item.path.relative_to(item.config.rootpath).parts):
-        from tests.downloads import fetch_all
+        from tests.support.downloads import fetch_all
 
         fetch_all()

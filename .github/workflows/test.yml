@@ -37,4 +37,4 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python start.py test
         env:
-          PYTHONUTF8: "1" # for the tests' own files; tests/test_windows.py covers the local code page
+          PYTHONUTF8: "1" # for the tests' own files; tests/platforms/test_windows.py covers the local code page

@@ -6,8 +6,7 @@ import bpe_core as bpe
 from bpe_core import plain
 from bpe_core.terms import Numbering
 from bpe_course.data.texts import CAT
-
-from ..strategies import bases, splits, texts
+from tests.support.strategies import bases, splits, texts
 
 END = "<|endoftext|>"
 few = st.integers(0, 20)

@@ -7,8 +7,7 @@ from hypothesis import given
 import bpe_core as bpe
 from bpe_core import plain
 from bpe_core.terms import BYTES
-
-from ..strategies import splits, texts
+from tests.support.strategies import splits, texts
 
 
 @given(texts, texts, splits)

@@ -8,8 +8,7 @@ from hypothesis import given
 import bpe_core as bpe
 from bpe_core.terms import BYTES, Numbering
 from bpe_course.data.texts import CAT
-
-from ..strategies import bases, splits, texts
+from tests.support.strategies import bases, splits, texts
 
 SAVED = Path(__file__).parents[1] / "saved"
 

@@ -10,8 +10,7 @@ import bpe_core as bpe
 from bpe_core import encoding, plain
 from bpe_core.terms import BYTES, Numbering
 from bpe_course.data.texts import CAT
-
-from ..strategies import NAMED_SPLITS, bases, splits, texts, tied
+from tests.support.strategies import NAMED_SPLITS, bases, splits, texts, tied
 
 END = "<|endoftext|>"
 

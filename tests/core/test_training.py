@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 import bpe_core as bpe
 from bpe_core import Merge, plain, splitting, training
 from bpe_course.data.texts import CAT, SEVEN_WORDS
-
-from ..strategies import NAMED_SPLITS, bases, splits, texts
+from tests.support.strategies import NAMED_SPLITS, bases, splits, texts
 
 
 def letters(chunk, base):

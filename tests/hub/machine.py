@@ -13,8 +13,7 @@ from tempfile import TemporaryDirectory
 from platformdirs import user_cache_path
 
 from bpe_course.data import prepare
-
-from ..downloads import data_folder_with, fetch_all
+from tests.support.downloads import data_folder_with, fetch_all
 
 SOURCE = Path(__file__).parents[2]
 # If the test is killed, so is all that runs on the machine.

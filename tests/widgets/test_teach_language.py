@@ -7,8 +7,8 @@ from bpe_core.interop import from_huggingface
 from bpe_course import everyday, widgets
 from bpe_course.data.corpus import hold_out
 from bpe_course.topics.premium import held_out_text
+from tests.support.small_files import write_folder
 
-from ..small_files import write_folder
 from .driving import press, put, said
 
 

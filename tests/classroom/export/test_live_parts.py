@@ -1,0 +1,145 @@
+"""The parts of the browser edition that can be tried without a browser."""
+
+import asyncio
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+import regex
+from hypothesis import given
+from hypothesis import strategies as st
+
+import bpe_core as bpe
+from bpe_course import everyday, gpt
+from bpe_course.classroom.export import export, live
+from bpe_course.classroom.export.live import packages, runtime
+from bpe_course.classroom.export.live.kernel import regex as our_regex
+from bpe_course.classroom.export.live.kernel import tiktoken as our_tiktoken
+from bpe_course.classroom.export.live.kernel.mirror import Mirror
+from bpe_course.views import tiles
+from tests.support.strategies import texts
+
+LETTERS = [*"aé \r\n\x1c\u0301\u200d\ufe0f\u0600\u1100\u1161\u11a8가각🇮🇳👩🏽\udc80", *"क्षिಕ್ಷಿ"]
+IN_A_BROWSER = """
+import sys
+from importlib.metadata import packages_distributions
+sys.path.insert(0, sys.argv[1])
+sys.modules.update(dict.fromkeys(packages_distributions().keys() - {*sys.argv, *sys.modules, *sys.stdlib_module_names}))
+from bpe_course import check, hint, show, solution, widgets, yours
+from bpe_course.exercises.catalogue import catalogue
+from bpe_course.lessons import notebooks
+import bpe_browser.session, re
+code = "".join(lesson.path.read_text(encoding="utf-8") for lesson in notebooks()[:7])
+catalogue(), show.set_up(), [getattr(widgets, name) for name in re.findall(r"widgets\\.([A-Z]\\w+)", code)]
+assert all(sys.modules[name].__file__.startswith(sys.argv[1]) for name in ["regex", "tiktoken", "bpe_core"])
+"""
+
+
+@pytest.fixture(scope="module")
+def shipped(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shipped")
+    for name, data in packages.course_files(live.running()).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(our_regex, "CLASSES", folder / "regex_classes.json")
+        yield folder
+
+
+def test_part_one_imports_only_what_a_browser_has(shipped):
+    there = packages.libraries(packages.COURSE).values()
+    allowed = {path.parts[0].partition(".")[0] for library in there for path in library.files}
+    allowed |= {"colorama", "pexpect", "psutil", "ptyprocess"}  # which IPython needs outside a browser
+    allowed |= {path.stem for path in shipped.iterdir()}
+    command = [sys.executable, "-c", IN_A_BROWSER, shipped, *allowed]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("pattern", [*bpe.PATTERNS.values(), tiles.LETTER, tiles._SHAPELESS], ids=range(6))
+@given(text=texts | st.text(st.sampled_from(LETTERS), max_size=20))
+def test_the_stand_in_for_regex_cuts_as_regex_does(shipped, pattern, text):
+    assert our_regex.compile(pattern.pattern).findall(text) == pattern.findall(text)
+
+
+def test_what_the_stand_in_cannot_do_is_refused(shipped):
+    assert our_regex.sub(r"\P{L}", "-", "a1ಕ") == regex.sub(r"\P{L}", "-", "a1ಕ")
+    for pattern in r"\p{Greek}", r"[\P{L}a]":
+        with pytest.raises(our_regex.error, match="installed course"):
+            our_regex.findall(pattern, "a")
+
+
+@pytest.fixture(scope="module", params=["cl100k_base", "o200k_base"])
+def encoders(request):
+    real = gpt(request.param)
+    parts = {name: getattr(real, f"_{name}") for name in ["pat_str", "mergeable_ranks", "special_tokens"]}
+    return real, our_tiktoken.Encoding(real.name, **parts)
+
+
+@given(text=texts | st.sampled_from([*everyday("Kannada")[:3], "a" * 999, " " * 999, "ab" * 500]))
+def test_the_stand_in_for_tiktoken_gives_its_ids(encoders, text):
+    real, ours = encoders
+    ids = ours.encode(text, disallowed_special=())
+    assert ids == real.encode(text, disallowed_special=())
+    assert (ours.decode(ids), ours.n_vocab) == (real.decode(ids), real.n_vocab)
+
+
+class Store(dict):
+    """What storage.js offers a kernel."""
+
+    async def readAll(self):
+        def file(path, data):
+            return SimpleNamespace(
+                path=path, saved=data, bytes=lambda: SimpleNamespace(to_bytes=lambda: data)
+            )
+
+        return [file(*item) for item in self.items()]
+
+    async def write(self, path, data):
+        self[path] = data
+        return data
+
+    async def remove(self, path):
+        del self[path]
+
+
+def test_two_kernels_share_their_changes_and_undo_none_of_each_others(tmp_path):
+    store = Store({"a": b"1", "b": b"1", "later": b"signpost"})
+    one, two = (Mirror(tmp_path / name, store, apart=["later"]) for name in "12")
+    asyncio.run(one.pull()), asyncio.run(two.pull())
+    (one.folder / "a").write_bytes(b"22")
+    (two.folder / "b").unlink()
+    for name in "later", "served", ".record/new":
+        (two.folder / name).parent.mkdir(exist_ok=True)
+        (two.folder / name).write_bytes(b"3")
+    two.overlook(["served"])
+    asyncio.run(one.push()), asyncio.run(two.push()), asyncio.run(one.pull())
+    assert store == {"a": b"22", ".record/new": b"3", "later": b"signpost"}
+    assert sorted(path.name for path in one.folder.rglob("*")) == [".record", "a", "new"]
+
+
+def test_a_teacher_without_npm_is_told_and_nothing_is_written(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(FileNotFoundError, match="needs npm"):
+        export(tmp_path, live=True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_another_runtime_under_the_same_name_is_refused(tmp_path, monkeypatch):
+    def pack(_command, cwd, **_):
+        (cwd / f"pyodide-{runtime.VERSION}.tgz").write_bytes(b"something else")
+        return SimpleNamespace(returncode=0)
+
+    monkeypatch.setattr(runtime, "npm", lambda: "npm")
+    monkeypatch.setattr(subprocess, "run", pack)
+    with pytest.raises(ValueError, match="wrong hash"):
+        runtime.fetch_runtime(tmp_path / "runtime")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_folder_called_live_that_is_not_ours_is_left_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr(live.lite, "must_be_installed", lambda: None)
+    (tmp_path / "live").mkdir()
+    with pytest.raises(FileExistsError, match="not written by this command"):
+        export(tmp_path, live=True)

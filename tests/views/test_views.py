@@ -1,0 +1,182 @@
+"""Tiles, tables and plots show a user's text as text."""
+
+import re
+from html import unescape
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+
+import bpe_core as bpe
+from bpe_core import plain
+from bpe_course import gpt, show
+from bpe_course.views import plots
+from bpe_course.views.code import bare_source
+from bpe_course.views.markup import as_text
+from bpe_course.views.merges import pair_table
+from bpe_course.views.tiles import LETTER, MOST_TILES, Cut, label, tile_rows, tiles
+from tests.support.strategies import texts
+
+MARKUP = ["<b>x</b>", "&amp;", "$x^$", '"onmouseover="x']
+
+
+@pytest.mark.parametrize("text", MARKUP)
+def test_markup_is_shown_as_typed(text):
+    for view in [
+        tiles([text]),
+        show.table([text], [[text]]),
+        show.figures(**{text: text}),
+        show.cuts({text: list}, "a"),
+    ]:
+        assert text in as_text(view)
+        assert "<b>x" not in view and '"onmouseover="' not in view
+        assert "mathjax_ignore" in view._repr_html_()
+
+
+@pytest.mark.parametrize("text", [*MARKUP, "_hidden", "half \ud83d"])
+def test_plot_labels_are_not_interpreted(text):
+    for plot in [
+        show.curves({text: [2, 1]}, {text: 1}, ylabel=text),
+        show.lines([1, 2], {text: [2, 1]}, text, text),
+        show.bars({text: {text: 1}}, text),
+    ]:
+        assert plot.png.startswith(b"\x89PNG")
+        assert plot.figure.legends[0].texts[0].get_text() == text.replace("\ud83d", "\ufffd")
+
+
+@pytest.mark.parametrize(
+    ("token", "shown"),
+    [
+        (" a", "␣a"),
+        ("\r\n\t", "␍↵⇥"),
+        (b"\xe0\xb2", "E0 B2"),
+        ("\xa0", "U+00A0"),
+        ("\u202e", "U+202E"),
+        ("ಿ", "◌ಿ"),
+    ],
+)
+def test_what_has_no_shape_gets_a_sign(token, shown):
+    assert as_text(label(token)) == shown
+
+
+def test_a_token_of_unseen_characters_is_no_wider_than_one_of_letters():
+    assert as_text(label(bytes(97))) == "U+0000" * 13 + "…"
+    assert label("a" * 80) == "a" * 80 != label("a" * 81) == "a" * 80 + "…"
+
+
+def test_a_letter_in_several_tokens_is_shown_whole_above_them():
+    drawn = as_text(show.tokens(bpe.train("", 0), "ಕ🍓"))
+    assert drawn.split() == ["ಕ", "E0", "B2", "95", "🍓", "F0", "9F", "8D", "93"]
+
+
+def test_tiles_stand_in_token_order_with_their_ids():
+    drawn = show.tokens("gpt2", "مرحبا بكم")
+    assert drawn.startswith('<div dir="ltr"')
+    assert list(map(int, re.findall(r'title="ID (\d+)"', drawn))) == gpt("gpt2").encode("مرحبا بكم")
+
+
+@given(texts)
+def test_no_tile_shows_a_replacement_sign(text):
+    assert "\ufffd" not in unescape(show.tokens("gpt2", text + "\ud83d"))
+
+
+def test_only_the_first_tiles_are_drawn():
+    assert tiles(["a"] * 1000).count("<span") == MOST_TILES
+    rows = tile_rows([Cut(["a"] * 200)] * 5)
+    assert rows.count("<span") == MOST_TILES and "700 more" in rows
+
+
+def test_styles_survive_an_untrusted_notebook():
+    drawn = pair_table({("a", "b"): 2}) + show.merges(bpe.train("abab", 1).merges)
+    assert not re.search(r"<style|<svg|hsl\(|var\(", drawn)
+
+
+def test_tiles_stay_apart_when_styles_are_stripped():
+    assert re.sub("<[^>]*>", "", tiles(["Token", "ization"])).split() == ["Token", "ization"]
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"), [(0, "0 merges"), (1, "1 merge"), (1000, "1,000 merges"), (1.0, "1.00 merges")]
+)
+def test_a_figure_agrees_with_its_name(value, shown):
+    assert as_text(show.figures(merges=value)) == shown
+
+
+@pytest.mark.parametrize("letters", ["ಕ ನ್ನ ಡ", "हि न्दी", "த மி ழ்", "e\u0301 👩‍🔬"])
+def test_letters_are_counted_as_a_reader_sees_them(letters):
+    assert LETTER.findall(letters.replace(" ", "")) == letters.split()
+
+
+def test_a_piece_without_an_id_is_drawn_and_counted_as_unknown():
+    drawn = show.cuts({"ours": bpe.train("ab", 0, base="chars")}, "azb")
+    assert "ours: 3 tokens, 1 unknown" in as_text(drawn) and drawn.count("dashed") == 1
+
+
+def test_the_position_moves_two_past_a_pair_and_one_past_anything_else():
+    rows = as_text(show.positions(list("aaab"), ("a", "a")))
+    assert re.findall(r"(?m)^(\d) .*move (\d)", rows) == [("0", "2"), ("2", "1"), ("3", "1")]
+
+
+def test_the_road_leads_from_text_to_ids():
+    rows = as_text(show.road(bpe.train("ab ab", 1), "ab é")).splitlines()
+    assert rows[:3] == ["text ab␣é", "chunks ab ␣é", "bytes 61 62 20 C3 A9"]
+    assert rows[-1] == "IDs 256 32 195 169"
+
+
+def test_ties_are_marked():
+    rows = as_text(pair_table(plain.count_pairs(list("abab cdcd")))).splitlines()
+    assert rows[1].endswith("next (tie, met first)") and rows[2].endswith("tie") and rows[3].endswith("1")
+
+
+@pytest.mark.parametrize("log", [False, True])
+def test_the_marker_sits_on_the_curve(log):
+    plot = plots.curves({"a": [6.0, 4.0, 3.0, 2.5]}, log=log)
+    x, y = map(float, re.search(r'cx="(.*?)" cy="(.*?)"', plots.marker(plot, 2, 3.0)).groups())
+    (route,) = drawn_curves(plot)
+    assert len(route) == 4 and route[2] == (x, y)
+    assert (route[2][0] - route[1][0] == pytest.approx(route[3][0] - route[2][0], abs=0.2)) != log
+
+
+def test_the_marker_sits_on_a_matplotlib_plot_too():
+    plot = plots.lines([0, 2], {"a": [6.0, 3.0]}, "merges", "tokens")
+    x, y = map(float, re.search(r'cx="(.*?)" cy="(.*?)"', plots.marker(plot, 2, 3.0)).groups())
+    back = plot.figure.axes[0].transData.inverted().transform((x, plot.figure.bbox.height - y))
+    assert back == pytest.approx([2, 3], abs=0.01)
+
+
+def drawn_curves(plot):
+    paths = ElementTree.fromstring(plot.svg).findall("{*}svg/{*}path")
+    routes = (path.get("d", "").removeprefix("M") for path in paths if "level" not in path.get("class"))
+    return [[tuple(map(float, point.split(","))) for point in route.split()] for route in routes]
+
+
+def labels_of(plot):
+    found = ElementTree.fromstring(plot.svg).iterfind(".//{*}text")
+    return {text.text: (float(text.get("x")), float(text.get("y"))) for text in found}
+
+
+def test_a_curve_is_read_off_its_own_axes():
+    plot = show.curves({"a": [4 - n / 2000 for n in range(4001)]}, {"GPT": 3}, ends=True, top=5)
+    (route,), labels = drawn_curves(plot), labels_of(plot)
+    assert route[0] == pytest.approx((labels["0"][0], labels["4"][1] - 5), abs=0.1)
+    assert route[-1] == pytest.approx((labels["4,000"][0], labels["2"][1] - 5), abs=0.1)
+    assert {"a: ends at 2.00", "GPT: 3.00"} <= labels.keys() and len(route) < 500
+    assert plot._repr_mimebundle_()[0].keys() == {"image/svg+xml", "image/png", "text/plain"}
+
+
+@pytest.mark.parametrize("values", [[], [0], [2], [0, 0], [3, float("nan"), 1], [1e9, 1e-9], [-1, -2]])
+@pytest.mark.parametrize("options", [{}, {"log": True}, {"top": 1}, {"top": 0.5}])
+def test_an_odd_curve_is_still_a_picture(values, options):
+    plot = show.curves({"a\0<b>": values}, **options)
+    assert "a <b>" in labels_of(plot) and "nan" not in plot.svg
+
+
+def test_source_is_shown_without_annotations():
+    assert bare_source(plain.train).startswith("def train(chunks, limit, min_count=2):")
+    assert "merges = []" in bare_source(plain.train)
+
+
+def test_the_profile_counts_calls():
+    assert re.search(
+        r"^merge 5 \d+%", as_text(show.profile(lambda: plain.train(["abcdef" * 3000], 5), ["merge"])), re.M
+    )
