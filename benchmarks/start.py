@@ -20,7 +20,7 @@ from bpe_course.data.vocabularies import SKIP_DOWNLOAD
 from bpe_course.lessons import lessons
 
 ROOT = Path(__file__).parents[1]
-PATIENCE = 900  # seconds for one start
+MOST_SECONDS = 900  # seconds for one start
 EMPTY = ["PIP_CACHE_DIR", "UV_CACHE_DIR", "BPE_COURSE_DATA", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"]
 
 
@@ -58,11 +58,13 @@ def first_start(folder: Path, browser: Browser) -> float:
         while not (
             link := re.search(r"(http://\S+\?token=\w+)\s", said := terminal.read_text(errors="replace"))
         ):
-            if course.poll() is not None or time.perf_counter() - start > PATIENCE:
+            if course.poll() is not None or time.perf_counter() - start > MOST_SECONDS:
                 raise RuntimeError(f"The course did not start:\n{said}")
             time.sleep(0.05)
         page.goto(link[1])
-        page.locator(".jp-RenderedMarkdown h1", has_text=lessons()[0].title).wait_for(timeout=PATIENCE * 1000)
+        page.locator(".jp-RenderedMarkdown h1", has_text=lessons()[0].title).wait_for(
+            timeout=MOST_SECONDS * 1000
+        )
         return time.perf_counter() - start
     finally:
         page.close()

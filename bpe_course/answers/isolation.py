@@ -24,7 +24,7 @@ from ..exercises.catalogue import our_exercises
 from ..exercises.trial import Stack
 from .watchdog import Watchdog, watched
 
-PATIENCE = 3.0  # seconds that one step may take
+STEP_SECONDS = 3.0  # seconds that one step may take
 LONGEST = 120  # seconds after which no further step is begun
 MOST_MEMORY = 2 * 2**30
 
@@ -45,17 +45,17 @@ def isolated(
     patience: float = 1,
     files: Mapping[str, bytes] | None = None,
 ) -> Run:
-    """Run the generator `job(*args)` apart. It is ended after `patience` × PATIENCE without a yield.
+    """Run the generator `job(*args)` apart. It is ended after `patience` × STEP_SECONDS without a yield.
 
     Given `files`, it works in a folder that holds them and nothing else.
     """
     if sys.platform == "emscripten":
-        return Run(*watched(job(*args), patience * PATIENCE))
+        return Run(*watched(job(*args), patience * STEP_SECONDS))
     from .copying import copied
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        (folder / "job").write_bytes(copied((job, args, patience * PATIENCE)))
+        (folder / "job").write_bytes(copied((job, args, patience * STEP_SECONDS)))
         (work := folder / "work").mkdir()
         for file, data in (files or {}).items():
             (work / file).write_bytes(data)

@@ -50,7 +50,7 @@ class Judge:
             if isinstance(last, Verdict):
                 return last
             if isinstance(last, int):
-                why = STOPPED.format(patience * isolation.PATIENCE) if ran.stack else CLOSED
+                why = STOPPED.format(patience * isolation.STEP_SECONDS) if ran.stack else CLOSED
                 stopped = verdict.failed(self.exercise, Failure(cases[last], why, stack=ran.stack), lines)
                 return stopped._replace(evidence=f"{last} stopped")
             if not isinstance(answer, Program) or last is None or last in answer.definitions[-1:]:

@@ -15,7 +15,7 @@ from ..exercises.exercise import Exercise, Function
 from ..exercises.functions import globals_used
 from ..exercises.trial import is_stub
 from ..workspace.folder import course_folder, modules_in
-from ..workspace.shelf import verdicts
+from ..workspace.kept_answers import verdicts
 from ..workspace.tokenizer_file import NAME
 from .lending import lent_here
 

@@ -15,9 +15,9 @@ from ..exercises.exercise import Function
 from ..views.feedback import whose
 from ..workspace.folder import course_folder
 from ..workspace.keeping import passed_here
+from ..workspace.kept_answers import KeptAnswers
 from ..workspace.linking import closed
 from ..workspace.record import Record, changing
-from ..workspace.shelf import Shelf
 from ..workspace.tokenizer_file import NAME
 
 PRINTING = re.compile(r"print|display|stdout|stderr|tqdm")
@@ -66,15 +66,15 @@ def own(name: str, remarks: list[str] | None = None, even_if_flawed: bool = Fals
 
 def _kept(name: str, folder: Path, remarks: list[str]) -> Iterator[Program]:
     """The file's version, and then the one that last passed, if they are sound."""
-    shelf = Shelf(folder, Record.read(folder))
-    if shelf.file.fault:
-        remarks.append(f"`{NAME}` {shelf.file.fault}, so it is not used.")
-    known_before = shelf.record.proven.get(name)
-    for where, program in shelf.versions(name):
-        if fault := shelf.fault_of(program):
+    kept_answers = KeptAnswers(folder, Record.read(folder))
+    if kept_answers.file.fault:
+        remarks.append(f"`{NAME}` {kept_answers.file.fault}, so it is not used.")
+    known_before = kept_answers.record.proven.get(name)
+    for where, program in kept_answers.versions(name):
+        if fault := kept_answers.fault_of(program):
             remarks.append(f"The `{name}` {where} {fault}")
             continue
-        if known_before != program.digest and not shelf.record.fault:
+        if known_before != program.digest and not kept_answers.record.fault:
             with suppress(OSError), changing(folder) as record:
                 record.proven[name] = program.digest
         yield program

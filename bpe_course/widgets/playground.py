@@ -12,7 +12,7 @@ from ..cutters import Cut
 from ..data.texts import CAT, SEVEN_WORDS, story
 from ..exercises.exercise import Function
 from ..tutor.lending import own
-from ..tutor.rehearsal import Step, training_steps
+from ..tutor.training_steps import Step, training_steps
 from ..views.markup import Html, aside, columns, figures, join, notice, prose, titled
 from ..views.merges import merge_table, pair_table
 from ..views.tiles import tile_rows

@@ -11,7 +11,7 @@ from .panel import Panel
 from .plot_box import PlotBox
 from .worker import Worker
 
-PATIENCE = 1.0  # seconds: a version that has taken longer than this drops out of the race
+MOST_SECONDS = 1.0  # seconds: a version that has taken longer than this drops out of the race
 
 
 class Race(Panel):
@@ -33,7 +33,7 @@ class Race(Panel):
         times: dict[str, list[float]] = {name: [] for name in self.trainers}
         for n, size in enumerate(sizes):
             for name, taken in times.items():
-                if not taken or taken[-1] < PATIENCE:
+                if not taken or taken[-1] < MOST_SECONDS:
                     report(f"{name}, {size:,} words", n / len(sizes))
                     taken.append(seconds(self.trainers[name], self.text, size, merges))
         report("Drawing", 1)

@@ -11,8 +11,8 @@ from ..exercises.catalogue import catalogue
 from ..exercises.exercise import Function
 from ..views.markup import Html
 from .folder import course_folder, modules_in
+from .kept_answers import Judging, KeptAnswers
 from .record import DAMAGED, UNREADABLE, changing
-from .shelf import Judging, Shelf
 from .tokenizer_file import NAME
 
 BEGUN_AGAIN = "Your progress record was damaged, so a new one is begun."
@@ -33,7 +33,7 @@ def record_check(name: str, function: Function, verdict: Verdict, judge: Judging
             record.latest = name
             if verdict.lets_go_on and name not in record.passed:
                 record.passed.append(name)
-            said = list(Shelf(folder, record, judge).keep(verdict.program)) if verdict.program else []
+            said = list(KeptAnswers(folder, record, judge).keep(verdict.program)) if verdict.program else []
     except Exception as error:
         return f"It could not be kept in `{NAME}`: {error}" if verdict.lets_go_on else ""
     return " ".join([*said, BEGUN_AGAIN if record.fault == DAMAGED else record.fault]).strip()

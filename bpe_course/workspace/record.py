@@ -17,7 +17,7 @@ from .linking import Answer
 
 PLACE = Path(".bpe-course/progress.json")
 FORMAT, VERSION = "bpe-course progress", 1
-PATIENCE = 120  # seconds to wait for another kernel, which may be trying answers
+LOCK_WAIT_SECONDS = 120  # seconds to wait for another kernel, which may be trying answers
 PAUSES = (0, 0.1, 0.4)  # seconds before each try at reading: a sync client may have the file for a moment
 DAMAGED = f"The record of your progress, {PLACE}, is damaged. Run your lessons again to make a new one."
 UNREADABLE = f"The record of your progress, {PLACE}, cannot be read just now."
@@ -101,7 +101,7 @@ def _lock(path: Path) -> AbstractContextManager[object]:
         return nullcontext()
     from filelock import FileLock
 
-    return FileLock(path, timeout=PATIENCE)
+    return FileLock(path, timeout=LOCK_WAIT_SECONDS)
 
 
 @contextmanager

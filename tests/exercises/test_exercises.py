@@ -65,7 +65,7 @@ def test_an_error_shows_the_learners_own_line():
     ],
 )
 def test_nothing_hangs_or_stops_the_kernel(body, said, monkeypatch):
-    monkeypatch.setattr(isolation, "PATIENCE", 1.0)
+    monkeypatch.setattr(isolation, "STEP_SECONDS", 1.0)
     result = check(cell(f"def merge(tokens, pair):\n {body}", threading=threading, lock=threading.Lock()))
     assert not result.passed and said in str(result)
 

@@ -13,7 +13,7 @@ import bpe_core as bpe
 from authoring.running import run
 from bpe_core.interop import save_huggingface
 from bpe_course import check, hint, message, solution, yours
-from bpe_course.answers.isolation import PATIENCE
+from bpe_course.answers.isolation import STEP_SECONDS
 from bpe_course.answers.judging import mark
 from bpe_course.exercises.by_lesson import project
 from bpe_course.exercises.by_lesson.project import s10_train_fast as race
@@ -142,7 +142,9 @@ def test_the_brief_states_the_points_and_limits_that_the_checks_use():
     points = [stage.points for stage in STAGES.values()]
     assert list(map(int, re.findall(r"(?m)^## .*\((\d+) points\)$", prose))) == [*points, 20]
     assert sum(points) == 80
-    assert "earn 80 points" in prose and f"and {PATIENCE * STAGES['gpt2_ids'].patience:g} seconds" in prose
+    assert (
+        "earn 80 points" in prose and f"and {STEP_SECONDS * STAGES['gpt2_ids'].patience:g} seconds" in prose
+    )
     assert f"at least {race.FACTOR} times" in prose and f"learns {race.RACE_MERGES} merges" in prose
     assert f"[:{race.RACE_LENGTH:_}]" in prose
 

@@ -18,7 +18,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 Keys = webdriver.Keys
 
-PATIENCE = 180  # seconds, after which a test fails where it would hang
+MOST_SECONDS = 180  # seconds, after which a test fails where it would hang
 
 
 def program(*names):
@@ -54,7 +54,7 @@ class Tab:
     def __init__(self, driver, url):
         self.driver = driver
         driver.set_window_size(1280, 900)
-        driver.set_script_timeout(PATIENCE)
+        driver.set_script_timeout(MOST_SECONDS)
         driver.get(url)
         self.until(READY)
 
@@ -62,7 +62,7 @@ class Tab:
         return self.driver.execute_script(f"return {expression}", *arguments)
 
     def wait(self, condition, what):
-        waiting = WebDriverWait(self.driver, PATIENCE, 0.1, [StaleElementReferenceException])
+        waiting = WebDriverWait(self.driver, MOST_SECONDS, 0.1, [StaleElementReferenceException])
         return waiting.until(lambda _: condition(), f"waited in vain for {what}")
 
     def until(self, expression):

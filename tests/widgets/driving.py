@@ -14,7 +14,7 @@ from bpe_course.views.markup import as_text
 from bpe_course.widgets.controls import controls_in
 from bpe_course.widgets.worker import Worker
 
-PATIENCE = 60  # seconds, after which a test fails where it would hang
+MOST_SECONDS = 60  # seconds, after which a test fails where it would hang
 
 
 @cache
@@ -80,12 +80,12 @@ class Gate:
 
     def hold(self, *_):
         self.reached.set()
-        assert self.opened.wait(PATIENCE)
+        assert self.opened.wait(MOST_SECONDS)
 
     @contextmanager
     def holding(self):
         try:
-            assert self.reached.wait(PATIENCE)
+            assert self.reached.wait(MOST_SECONDS)
             yield
         finally:
             self.opened.set()

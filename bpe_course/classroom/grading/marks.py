@@ -12,7 +12,7 @@ from ...answers.verdict import Verdict, said
 from ...data.places import DataUnavailable
 from ...exercises.exercise import Exercise
 from .assignment import TEACHERS, Work
-from .paper import Paper
+from .student_work import StudentWork
 from .submissions import Student
 
 MOST_WORKERS = 4  # each may take isolation.MOST_MEMORY
@@ -40,7 +40,7 @@ def mark_class(
     students: list[Student], known: Mapping[str, Exercise], teachers: Sequence[str]
 ) -> list[Report]:
     """Mark everyone, with a progress bar. All owe the `teachers` exercises, and whatever anyone handed in."""
-    papers = [Paper(student, known, list(teachers)) for student in students]
+    papers = [StudentWork(student, known, list(teachers)) for student in students]
     owed = {name: lesson for paper in papers for name, lesson in paper.work.items()}
     owed |= dict.fromkeys(teachers, TEACHERS)
     owed = dict(sorted(owed.items(), key=lambda item: _lesson_order(item[1])))
@@ -70,7 +70,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _worth(owed: Work, papers: list[Paper], known: Mapping[str, Exercise]) -> dict[str, int]:
+def _worth(owed: Work, papers: list[StudentWork], known: Mapping[str, Exercise]) -> dict[str, int]:
     """A retired exercise counts only if at least half of those who handed in its lesson were set it."""
     with_exercise = Counter(name for paper in papers for name in paper.work)
     with_lesson = Counter(lesson for paper in papers for lesson in set(paper.work.values()))
@@ -78,7 +78,7 @@ def _worth(owed: Work, papers: list[Paper], known: Mapping[str, Exercise]) -> di
     return {name: 0 if known[name].retired and name in rare else known[name].points for name in owed}
 
 
-def _report(paper: Paper, owed: Work, worth: Mapping[str, int]) -> Report:
+def _report(paper: StudentWork, owed: Work, worth: Mapping[str, int]) -> Report:
     marks = []
     for name, lesson in owed.items():
         is_marked = name in paper.work and not paper.is_stopped
@@ -87,7 +87,7 @@ def _report(paper: Paper, owed: Work, worth: Mapping[str, int]) -> Report:
     return Report(paper.student, marks, paper.faults + paper.notes)
 
 
-def _absent(paper: Paper, name: str, lesson: str) -> Verdict:
+def _absent(paper: StudentWork, name: str, lesson: str) -> Verdict:
     if paper.faults and not paper.work:
         return said("unreadable", " ".join(paper.faults))
     if lesson in paper.work.values():

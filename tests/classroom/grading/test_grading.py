@@ -139,7 +139,7 @@ def marked(tmp_path_factory):
     }
     before = contents(write_files(folder / "class", files))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(isolation, "PATIENCE", 1.5)
+        patch.setattr(isolation, "STEP_SECONDS", 1.5)
         assert main(["grade", str(folder / "class"), "--csv", str(folder / "marks.csv")]) == 0
     return folder, before
 

@@ -15,7 +15,7 @@ from . import (
     s10_train_fast,
 )
 
-PATIENCE = 3  # at the least: the project's texts are longer than the lessons'
+LEAST_PATIENCE = 3  # at the least: the project's texts are longer than the lessons'
 
 _STAGES = [
     s01_train.STAGE,
@@ -29,4 +29,4 @@ _STAGES = [
     s09_stream.STAGE,
     s10_train_fast.STAGE,
 ]
-EXERCISES = [replace(stage, secret=True, patience=max(stage.patience, PATIENCE)) for stage in _STAGES]
+EXERCISES = [replace(stage, secret=True, patience=max(stage.patience, LEAST_PATIENCE)) for stage in _STAGES]

@@ -1,5 +1,5 @@
 // The learner's files, where JupyterLite keeps them: in IndexedDB. Both the page and each kernel use this.
-const PATIENCE = 10_000; // milliseconds to wait for another kernel
+const LOCK_WAIT_MS = 10_000; // milliseconds to wait for another kernel
 
 const finished = (request) =>
   new Promise((resolve, reject) => {
@@ -79,7 +79,7 @@ export class Storage {
     await new Promise((begin) => {
       const stayBusy = () => (turn.get(0).onsuccess = () => (begin(), over || stayBusy()));
       stayBusy();
-      setTimeout(begin, PATIENCE);
+      setTimeout(begin, LOCK_WAIT_MS);
     });
     database.close(); // once the transaction ends
     return () => void (over = true);

@@ -31,7 +31,7 @@ class _Entry:
     tries: list[tuple[Program, Modules]] = field(default_factory=list)
 
 
-class Paper:
+class StudentWork:
     def __init__(self, student: Student, known: Mapping[str, Exercise], teachers: list[str]) -> None:
         self.student, self.known, self.teachers = student, known, teachers
         self.work: Work = {}  # what was handed in

@@ -22,7 +22,7 @@ FAILS = "does not pass its check."
 verdicts: dict[tuple[str, str], Verdict] = {}  # of this kernel, by exercise and digest
 
 
-class Shelf:
+class KeptAnswers:
     """The kept answers: as the record has them, and as they stand in the file."""
 
     def __init__(self, folder: Path, record: Record, judge: Judging | None = None) -> None:
