@@ -1,8 +1,6 @@
 """What the lessons need around the algorithm: data, pictures (`show`), `widgets` and exercises."""
 
-import sys
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .data.corpus import human_translations, lesson_corpus
@@ -10,7 +8,6 @@ from .data.files import read_text
 from .data.texts import course_prose, everyday, languages, message, story
 from .data.vocabularies import gpt
 from .exercises.exercise import Exercise
-from .released.renamed import Renamed
 from .tutor import check, hint, solution, yours
 
 if TYPE_CHECKING:
@@ -45,7 +42,3 @@ def __getattr__(name: str) -> object:
     if name not in _LATER:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_LATER[name], __name__), name)
-
-
-__path__.append(str(Path(__file__).with_name("released")))
-sys.meta_path.append(Renamed())

@@ -8,7 +8,7 @@ from bpe_core import Tokenizer
 from bpe_core.interop import Opened
 
 from ..data.vocabularies import gpt_for_lesson
-from .adapters import Completed, Function, OpenedFile, Ours, Tiktokens, WithVocab
+from .adapters import Function, OpenedFile, Ours, Tiktokens, WithVocab
 from .protocol import Count, Cut, Cutter
 
 __all__ = ["AnyTokenizer", "Count", "Cut", "Cutter", "as_cutter", "cut"]
@@ -29,8 +29,6 @@ def as_cutter(thing: AnyTokenizer) -> Cutter:
             return Ours(thing)
         case object(cut=_, count=_, stretches=_, rows=_, given_back=_):
             return thing
-        case object(cut=_, count=_, stretches=_, rows=_):
-            return Completed(thing)
         case object(tokens=_, vocab=_):
             return WithVocab(thing)
         case object(__name__="tokens", __self__=object(vocab=_) as owner):

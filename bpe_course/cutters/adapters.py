@@ -98,26 +98,6 @@ class WithVocab(Cutter):
 
 
 @dataclass
-class Completed(Cutter):
-    """Somebody's own adapter, which does not say what text it gives back."""
-
-    adapter: Any
-
-    @property
-    def rows(self) -> int:
-        return int(self.adapter.rows)
-
-    def cut(self, text: str) -> Cut:
-        return Cut(*self.adapter.cut(text))
-
-    def count(self, text: str) -> Count:
-        return Count(*self.adapter.count(text))
-
-    def stretches(self, text: str) -> Iterable[str]:
-        yield from self.adapter.stretches(text)
-
-
-@dataclass
 class Function(Cutter):
     pieces: Callable[[str], Sequence[Any]]
 

@@ -9,10 +9,8 @@ from hashlib import sha256
 from pathlib import Path
 from queue import Empty, Queue
 from threading import Thread
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 from uuid import uuid4
-
-from .moved import moved
 
 SILENCE = 15.0  # seconds without data before a download is given up
 LONGEST_WAIT = 60.0  # seconds that a busy server may ask for, and still be tried again
@@ -144,7 +142,3 @@ def _ask(url: str, options: dict[str, Any]) -> Iterator[Part]:
             yield part
     except Empty:
         raise TimeoutError(f"no answer for {SILENCE:g} seconds; the network may block the download") from None
-
-
-if not TYPE_CHECKING:
-    __getattr__ = moved(__name__, pinned_archive="released.archives")

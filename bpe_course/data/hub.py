@@ -6,10 +6,8 @@ import re
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from .download import Refused, copy_whole, download
-from .moved import moved
 from .places import PREPARE, DataUnavailable, data_folder
 
 HUB_NAME = re.compile(r"(?!.*(?:--|\.\.|\.git$))(?:\w[\w.-]*/)?\w(?:[\w.-]{0,94}\w)?", re.ASCII)
@@ -146,7 +144,3 @@ def _cause(error: OSError, name: str) -> str:
         return "There is no public model of that name. Check the spelling, which is owner/name."
     when = f"in {error.wait:.0f} seconds" if error.wait else "later"
     return f"The hub, or the network on the way, refused with status {error.status}. Try again {when}."
-
-
-if not TYPE_CHECKING:
-    __getattr__ = moved(__name__, HubTokenizer="cutters.hub")

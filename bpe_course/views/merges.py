@@ -69,10 +69,6 @@ def trees(tokens: Sequence[Any], merges: Sequence[Merge]) -> list[Tree]:
     return list(map(tree, tokens))
 
 
-def forest(tokens: Sequence[Any], merges: Sequence[Merge], newest: Any = "") -> Html:
-    return drawn_trees(trees(tokens, merges), newest)
-
-
 def drawn_trees(roots: Sequence[Tree], newest: Any = "") -> Html:
     """Each token above those that it was glued from, down to single characters."""
 

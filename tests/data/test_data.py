@@ -10,7 +10,7 @@ from unittest.mock import MagicMock
 import pytest
 
 from bpe_course import everyday, human_translations, languages, lesson_corpus, message
-from bpe_course.data import corpus, download, extract
+from bpe_course.data import corpus, extract
 from bpe_course.data.places import DataUnavailable
 from tests.support.loopback import Answer, files_in
 
@@ -160,8 +160,3 @@ def test_a_data_folder_that_cannot_be_made_is_explained(archive, monkeypatch):
     monkeypatch.setenv("BPE_COURSE_DATA", str(archive / "data"))
     with pytest.raises(DataUnavailable, match="BPE_COURSE_DATA to a writable folder"):
         lesson_corpus()
-
-
-def test_the_released_way_to_a_pinned_archive(archive, tmp_path):
-    with download.pinned_archive(tmp_path / "django.txt", "--no-binary=django") as fetched:
-        assert fetched.read_bytes() == archive.read_bytes()

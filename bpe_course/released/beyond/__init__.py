@@ -1,1 +1,0 @@
-"""`bpe_course.beyond`, as released."""
