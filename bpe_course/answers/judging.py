@@ -14,7 +14,7 @@ from . import isolation, verdict
 from .borrowing import calls_ours, is_imported, is_pasted
 from .cells import Modules
 from .program import Program, file_of, run
-from .soundness import SHARES, TOO_SLOW, flaw_at_size, habits, wrong_container
+from .soundness import PRINTS, SHARES, TOO_SLOW, flaw_at_size, habits, wrong_container
 from .statements import Statement, lacking_in
 from .verdict import Verdict, said
 
@@ -97,6 +97,7 @@ class Judge:
             yield None
         if self.tries_at_size:
             found = found._replace(habits=tuple(habits(exercise, function, cases)))
+            found = found._replace(prints=PRINTS in found.habits)
             if any(is_out_of_order(exercise, function, case) for case in cases):
                 yield found._replace(flaw=OUT_OF_ORDER)
                 return

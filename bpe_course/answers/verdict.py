@@ -23,6 +23,7 @@ class Verdict(NamedTuple):
     ran_whole: bool = True  # no statement of its Program had to be left out, or tried again
     is_pasted: bool = False  # borrowed as text, which lets a learner go on
     habits: tuple[str, ...] = ()  # that a later lesson would meet; each completes "It ..."
+    prints: bool = False  # it prints as it works, or one of its helpers does
     flaw: str = ""  # why later lessons cannot run on a right answer; it completes "It ..."
 
     @property

@@ -27,7 +27,6 @@ class Exercise:
     harness: Function | None = None
     secret: bool = False  # the solution gives the expected answers, and is never shown
     patience: float = 1  # how many times the usual time one call may take
-    retired: bool = False  # no lesson sets it now, but a learner's older copy may
     # explain(yours, expected, *case) says which rule a wrong answer breaks, where no known mistake fits.
     explain: Callable[..., str] | None = None
 

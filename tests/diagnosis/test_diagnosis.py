@@ -331,7 +331,7 @@ def test_a_known_mistake_is_exposed_and_would_be_explained_if_it_were_not_listed
             ((n, f) for n, case in enumerate(cases) if (f := attempt(exercise, wrong, case))), (0, None)
         )
         assert failure, advice
-        assert next(causes(unlisted, wrong, cases, n, failure)).diagnosis or exercise.retired, advice
+        assert next(causes(unlisted, wrong, cases, n, failure)).diagnosis, advice
 
 
 def test_a_broken_helper_is_blamed_with_the_call_that_goes_wrong():

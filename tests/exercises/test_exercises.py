@@ -86,10 +86,10 @@ def test_hints_come_one_at_a_time_and_the_solution_is_the_plain_code():
 @pytest.mark.parametrize(
     "source",
     [
-        "import functools\n@functools.cache\ndef size(t):\n return t and len(t[0].encode()) + size(t[1:]) or 0\n"
-        "@functools.lru_cache(9)\ndef bytes_per_character(t):\n return size(t) / len(t)",
-        "def bytes_per_character(t):\n display(t)\n return len(t.encode()) / len(t)",
-        "import numpy\ndef bytes_per_character(t):\n return numpy.array(len(t.encode()) / len(t))",
+        "import functools\n@functools.cache\ndef size(t):\n return t and 1 + size(t[1:]) or 0\n"
+        "@functools.lru_cache(9)\ndef tokens_per_word(tok, t):\n return len(tok.tokens(t)) / size(tuple(t.split()))",
+        "def tokens_per_word(tok, t):\n display(t)\n return len(tok.tokens(t)) / len(t.split())",
+        "import numpy\ndef tokens_per_word(tok, t):\n return numpy.array(len(tok.tokens(t)) / len(t.split()))",
     ],
 )
 def test_what_works_in_a_notebook_works_in_a_check(source):

@@ -1,10 +1,8 @@
 """Which exercises a submitted notebook is meant to answer, and what the course's own notebooks gave it."""
 
-from collections.abc import Mapping
 from functools import cache
 
-from ...answers.statements import Statement, bound_in
-from ...exercises.exercise import Exercise
+from ...answers.statements import Statement
 from ...lessons import Lesson, notebooks
 from .reading import Notebook, read_notebook
 
@@ -12,17 +10,10 @@ Work = dict[str, str]  # for each exercise, what the CSV calls its lesson
 TEACHERS = "extra"
 
 
-def work_in(notebook: Notebook, file_name: str, known: Mapping[str, Exercise]) -> Work:
-    """The whole of each lesson that it is a copy of, and any other exercise that it checks."""
-    names, lessons = notebook.defined | notebook.checked, _lessons_of(notebook, file_name)
-    work, everywhere = work_of(lessons), work_of(list(notebooks()))
-    given = bound_in(statement for lesson in lessons for statement in _statements_of(lesson))
-    for name in filter(names.__contains__, known):
-        if name in everywhere and name in notebook.checked:
-            work[name] = everywhere[name]
-        elif known[name].retired and (name in notebook.checked or (lessons and name not in given)):
-            work[name] = _label(lessons[0]) if lessons else TEACHERS
-    return work
+def work_in(notebook: Notebook, file_name: str) -> Work:
+    """Every exercise of each lesson that the notebook is a copy of, and any other exercise that it checks."""
+    checked = {name: label for name, label in work_of(list(notebooks())).items() if name in notebook.checked}
+    return work_of(_lessons_of(notebook, file_name)) | checked
 
 
 def _lessons_of(notebook: Notebook, file_name: str) -> list[Lesson]:

@@ -1,7 +1,6 @@
 """From what a class handed in to a mark for each student and exercise, out of one total."""
 
 import os
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import NamedTuple
@@ -49,7 +48,7 @@ def mark_class(
             known[name].cases()
         except DataUnavailable as error:  # no student should lose marks for that
             raise ValueError(f"{name} cannot be marked on this computer yet. {error}") from None
-    worth = _worth(owed, papers, known)
+    worth = {name: known[name].points for name in owed}
     pool = ThreadPoolExecutor(min(MOST_WORKERS, _cores()))
     try:
         marking = [pool.submit(_report, paper, owed or {"": ""}, worth) for paper in papers]
@@ -68,14 +67,6 @@ def _lesson_order(lesson: str) -> tuple[bool, bool, str]:
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _worth(owed: Work, papers: list[StudentWork], known: Mapping[str, Exercise]) -> dict[str, int]:
-    """A retired exercise counts only if at least half of those who handed in its lesson were set it."""
-    with_exercise = Counter(name for paper in papers for name in paper.work)
-    with_lesson = Counter(lesson for paper in papers for lesson in set(paper.work.values()))
-    rare = {name for name, lesson in owed.items() if 2 * with_exercise[name] < with_lesson[lesson]}
-    return {name: 0 if known[name].retired and name in rare else known[name].points for name in owed}
 
 
 def _report(paper: StudentWork, owed: Work, worth: Mapping[str, int]) -> Report:

@@ -57,7 +57,7 @@ class StudentWork:
 
     def _read(self, file: File) -> None:
         notebook = read_notebook(file.read())
-        work = work_in(notebook, file.path.name, self.known)
+        work = work_in(notebook, file.path.name)
         if not work and not {*self.teachers} & (notebook.defined | notebook.checked):
             if is_start_page(notebook):
                 return

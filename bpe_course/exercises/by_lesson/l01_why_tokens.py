@@ -4,18 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...data.texts import CAT
-from ..exercise import Case, Exercise, no_arguments, strings, token_lists
+from ..exercise import Case, Exercise, no_arguments, token_lists
 from ..rules import parting
 
 
 def build_vocab(pieces: Iterable[str]) -> list[str]:
     """Each different piece once, in sorted order."""
     return sorted(set(pieces))
-
-
-def encode_chars(text: str, vocab: list[str]) -> list[int]:
-    """The ID of each character."""
-    return [vocab.index(character) for character in text]
 
 
 def encode_words(text: str, vocab: list[str]) -> list[int | None]:
@@ -55,35 +50,6 @@ def _explain_words(yours: Any, expected: Any, text: str, vocab: list[str]) -> st
 
 
 EXERCISES = [
-    Exercise(
-        build_vocab,
-        lambda: [(pieces,) for pieces in [*token_lists(["b", "a", "cat"], 4), list("the Quick brown fox")]],
-        ["A `set` keeps one copy of each thing.", "`sorted` takes any collection and returns a list."],
-        {
-            "A piece that occurs twice is listed twice. Each token needs exactly one ID.": sorted,
-            "The pieces are right, but they are not in sorted order.": lambda p: list(dict.fromkeys(p)),
-            "That is a set, which has no order and so gives no IDs. Sort it into a list.": set,
-        },
-        retired=True,
-    ),
-    Exercise(
-        encode_chars,
-        lambda: [(text, list(vocab)) for text in strings("cAt ", 3) for vocab in ("tcA ", "x Atc")],
-        [
-            "A `for` loop over a string gives one character at a time.",
-            "`vocab.index(character)` is the position of that character in the list.",
-        ],
-        {
-            "Every ID is one too high. IDs count from 0.": lambda t, v: [v.index(c) + 1 for c in t],
-            "A space is a character too, with an ID of its own.": lambda t, v: [
-                v.index(c) for c in t if c != " "
-            ],
-            "Those are Python's own numbers for the characters. An ID is a position in `vocab`.": (
-                lambda t, v: [ord(c) for c in t]
-            ),
-        },
-        retired=True,
-    ),
     Exercise(
         encode_words,
         _word_cases,

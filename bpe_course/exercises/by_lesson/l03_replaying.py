@@ -1,14 +1,10 @@
 """Lesson 3."""
 
-from typing import Any
-
-import bpe_core as bpe
 from bpe_core.plain import decode, encode, make_vocab, merge, replay
 from bpe_core.terms import Pair
 
-from ...data.texts import story
 from ...topics.beyond.wordpiece import longest_match
-from ..exercise import Case, Exercise, no_arguments, strings
+from ..exercise import Case, Exercise, strings
 from ..rules import of_cut, of_ids, of_spelling, parting
 
 Merges = list[Pair[str]]
@@ -22,20 +18,6 @@ def replay_by_rank(text: str, merges: list[Pair[str]]) -> list[str]:
         if not present:
             return tokens
         tokens = merge(tokens, min(present, key=merges.index))
-
-
-def tricky_word() -> str:
-    """A word that longest match and replay cut differently."""
-    return "and"
-
-
-def _judge_word(word: Any) -> str | None:
-    if not isinstance(word, str):
-        return "Return one word, as a string."
-    tok = bpe.train(story(), 60, base="chars", split="none")
-    if tok.tokens(word) == longest_match(word, tok.vocab):
-        return f"Both methods cut it as {'|'.join(tok.tokens(word))}. Try another."
-    return None
 
 
 def _leftmost_first(text: str, merges: Merges) -> list[str]:
@@ -179,16 +161,6 @@ EXERCISES = [
             ).strip(),
         },
         explain=_explain_decode,
-    ),
-    Exercise(
-        tricky_word,
-        no_arguments,
-        [
-            "Look for a word in which an early merge takes a letter that a longer token, further left, wanted.",
-            "Let Python look: loop over `story().split()` and compare the two cuts of each word.",
-        ],
-        judge=_judge_word,
-        retired=True,
     ),
     Exercise(
         replay_by_rank,

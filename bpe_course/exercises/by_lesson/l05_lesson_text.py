@@ -6,12 +6,7 @@ import bpe_core as bpe
 
 from ...data.corpus import hold_out
 from ...data.texts import CAT
-from ..exercise import Case, Exercise, strings
-
-
-def unseen_characters(train: str, held_out: str) -> set[str]:
-    """The characters that occur in `held_out` and never in `train`."""
-    return set(held_out) - set(train)
+from ..exercise import Case, Exercise
 
 
 def first_whole(tok: bpe.Tokenizer, word: str) -> int | None:
@@ -20,19 +15,6 @@ def first_whole(tok: bpe.Tokenizer, word: str) -> int | None:
         if len(tok.after(n).tokens(word)) == 1:
             return n
     return None
-
-
-def _judge_unseen(found: Any, train: str, held_out: str) -> str | None:
-    if not isinstance(found, set | frozenset | list) or not all(isinstance(c, str) for c in found):
-        return "Return a set of characters."
-    if len(set(found)) < len(found):
-        return "A character is listed twice. Return a set."
-    if any(c in train for c in found):
-        return "It lists a character that training did see. The subtraction may be the wrong way round."
-    if any(c not in held_out for c in found):
-        return "It lists something that is not in the held-out text."
-    missed = unseen_characters(train, held_out) - set(found)
-    return f"It misses {min(missed)!r}. Capitals and spaces are characters too." if missed else None
 
 
 def _word_cases() -> list[Case]:
@@ -82,16 +64,6 @@ EXERCISES = [
             ),
         },
         explain=_explain_held_out,
-    ),
-    Exercise(
-        unseen_characters,
-        lambda: [(train, held_out) for held_out in strings("aA ", 2) for train in strings("aA ", 2)],
-        [
-            "`set(text)` is the set of a text's characters.",
-            "For sets, `a - b` keeps what is in `a` and not in `b`.",
-        ],
-        judge=_judge_unseen,
-        retired=True,
     ),
     Exercise(
         first_whole,

@@ -1,7 +1,5 @@
 """Lesson 6."""
 
-from typing import Any
-
 import bpe_core as bpe
 from bpe_core.plain import learn_merges, merge, replay
 from bpe_core.terms import Pair
@@ -26,14 +24,6 @@ def curve_of(text: str, merges: list[Pair[str]]) -> list[float]:
         chunks = [merge(tokens, pair) for tokens in chunks]
         totals.append(sum(len(tokens) for tokens in chunks))
     return [total / len(text.split()) for total in totals]
-
-
-def merges_needed(curve: list[float], target: float) -> int | None:
-    """The fewest merges that bring the curve down to `target` or below, or None if none do."""
-    for merges, value in enumerate(curve):
-        if value <= target:
-            return merges
-    return None
 
 
 def fair_score(documents: list[str], merges: int) -> float:
@@ -92,16 +82,6 @@ def _explain_curve(yours: list[float], expected: list[float], text: str, merges:
     return f"The score at position {n} is wrong. {_explain_score(yours[n], expected[n], None, text)}"
 
 
-def _explain_needed(yours: Any, expected: Any, curve: list[float], target: float) -> str:
-    if isinstance(yours, float) and yours in curve:
-        return "That is the score. Return its position in the curve, which is the number of merges."
-    if expected is None:
-        return "The curve never gets down to this target, so it should return `None`."
-    if yours is None or yours > expected:
-        return f"It goes past position {expected}, where the curve is first at or below the target."
-    return f"At position {yours}, the curve has not reached the target."
-
-
 def _explain_fair(yours: float, expected: float, documents: list[str], merges: int) -> str:
     fault = "too good" if yours < expected else "too poor"
     return f"The score is {fault}. Train on all the documents outside `held`, and score on `held` alone."
@@ -157,26 +137,6 @@ EXERCISES = [
             "The curve never falls: no merge shows in it.": lambda t, m: curve_of(t, []) * (len(m) + 1),
         },
         explain=_explain_curve,
-    ),
-    Exercise(
-        merges_needed,
-        lambda: [
-            (curve, goal)
-            for curve in ([6.0, 4.0, 3.0, 3.0, 2.5], [4.5, 1.5], [6.0], [6.0, *[3.0] * 6, 2.5])
-            for goal in (5, 3, 2.5, 2.9, 7, 6, 1)
-        ],
-        [
-            "Position `n` of the curve is the score after `n` merges.",
-            "`enumerate(curve)` gives positions and values.",
-        ],
-        {
-            "Reaching the target exactly is enough. Use `<=`.": lambda c, t: merges_needed(c, t - 1e-9),
-            "It is one too many: position 0 of the curve is no merges at all.": (
-                lambda c, t: merges_needed([99.0, *c], t)
-            ),
-        },
-        explain=_explain_needed,
-        retired=True,
     ),
     Exercise(
         fair_score,

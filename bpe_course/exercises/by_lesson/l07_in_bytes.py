@@ -19,35 +19,6 @@ from ..rules import of_ids, of_spelling, of_training
 from .l04_word_boundaries import split_words
 
 
-def stream_decode(tokens: list[bytes]) -> list[str]:
-    """For each token, the characters that are complete once it has arrived and were not before."""
-    shown, waiting = [], b""
-    for token in tokens:
-        waiting += token
-        ready = waiting.decode("utf-8", errors="ignore")  # leaves out an unfinished last character
-        waiting = waiting[len(ready.encode("utf-8")) :]
-        shown.append(ready)
-    return shown
-
-
-def _all_or_nothing(tokens: list[bytes]) -> list[str]:
-    shown, waiting = [], b""
-    for token in tokens:
-        waiting += token
-        whole = waiting.decode(errors="ignore").encode() == waiting
-        shown.append(waiting.decode() if whole else "")
-        waiting = b"" if whole else waiting
-    return shown
-
-
-def _by_characters(tokens: list[bytes]) -> list[str]:
-    shown, waiting = [], b""
-    for token in tokens:
-        shown.append((waiting + token).decode(errors="ignore"))
-        waiting = (waiting + token)[len(shown[-1]) :]
-    return shown
-
-
 def _every_cut() -> list[Case]:
     """Short texts, each cut into byte tokens in every possible way."""
     cases: list[Case] = [([],)]
@@ -92,14 +63,6 @@ def _explain_decoding(yours: str, expected: str, tokens: list[bytes]) -> str:
     return (
         f"{of_spelling([yours], [expected])} Join all the bytes as they are, and decode them once, as UTF-8."
     )
-
-
-def _explain_stream(yours: list[str], expected: list[str], tokens: list[bytes]) -> str:
-    if len(yours) != len(expected):
-        return 'Give one string for each token, with `""` when nothing is ready.'
-    if fault := of_spelling(yours, expected):
-        return f"{fault} Each character must be shown exactly once, also when it comes again."
-    return "A character is shown at the wrong time. It belongs to the token that brings its last byte."
 
 
 EXERCISES = [
@@ -192,29 +155,5 @@ EXERCISES = [
         },
         bug_hunt=True,
         explain=_explain_decoding,
-    ),
-    Exercise(
-        stream_decode,
-        _every_cut,
-        [
-            "Keep the bytes that are still waiting in a variable, and add each token to it.",
-            '`waiting.decode("utf-8", errors="ignore")` gives the whole characters among them.',
-            "Encode those characters again to learn how many bytes they used. The rest must wait.",
-        ],
-        {
-            f"{ALONE} ruined. Keep the unfinished bytes.": lambda t: [b.decode(errors="replace") for b in t],
-            f"{ALONE} dropped. Keep the unfinished bytes.": lambda t: [b.decode(errors="ignore") for b in t],
-            "A character is shown twice. `len` of a string counts characters, but what waits is bytes.": (
-                _by_characters
-            ),
-            "Whole characters are held back because an unfinished one follows. Show them at once.": (
-                _all_or_nothing
-            ),
-            'Give one string for each token, with `""` when nothing is ready.': (
-                lambda t: [text for text in stream_decode(t) if text]
-            ),
-        },
-        explain=_explain_stream,
-        retired=True,
     ),
 ]

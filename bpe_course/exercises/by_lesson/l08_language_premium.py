@@ -5,23 +5,12 @@ from typing import Any
 import bpe_core as bpe
 from bpe_core.plain import Splitter, encode_bytes, train_bytes
 
-from ...data.texts import CAT
 from ...topics.premium import trial
-from ..exercise import Case, Exercise, no_arguments, strings
+from ..exercise import Case, Exercise, no_arguments
 from ..rules import of_fraction
 from .l07_in_bytes import SPLITS
 
 MOST_PREMIUM, MOST_ENGLISH = 1.2, 2600
-
-
-def premium(tok: bpe.Tokenizer, english: str, other: str) -> float:
-    """How many times as many tokens `other` takes as `english`."""
-    return len(tok.encode(other)) / len(tok.encode(english))
-
-
-def bytes_per_character(text: str) -> float:
-    """The UTF-8 bytes in `text`, divided by its characters."""
-    return len(text.encode("utf-8")) / len(text)
 
 
 def my_trial(training: str, english: str, other: str, limit: int, split: Splitter) -> float:
@@ -52,11 +41,6 @@ def _judge_recipe(recipe: Any) -> str | None:
         )
         return f"The premium is {result.premium:.3f}, which is over {MOST_PREMIUM}. {advice}"
     return None
-
-
-def _translations() -> list[Case]:
-    pairs = [("a", "a"), ("a", "é"), ("the", "ಆ"), ("the cat", "ಬೆಕ್ಕು"), ("the cat sat", "le chat")]
-    return [(bpe.train(CAT, merges), *pair) for pair in pairs for merges in (5, 1)]
 
 
 def _trials() -> list[Case]:
@@ -95,29 +79,6 @@ EXERCISES = [
             ),
         },
         explain=_explain_trial,
-    ),
-    Exercise(
-        premium,
-        _translations,
-        ["`len(tok.encode(text))` counts the tokens.", "English goes underneath in the fraction."],
-        {
-            "The fraction is upside down. English goes underneath.": lambda t, e, o: premium(t, o, e),
-            "That compares characters. The bill is in tokens.": lambda t, e, o: len(o) / len(e),
-            "That compares tokens per word, but the two texts have different numbers of words.": (
-                lambda t, e, o: bpe.tokens_per_word(t, o) / bpe.tokens_per_word(t, e)
-            ),
-        },
-        retired=True,
-    ),
-    Exercise(
-        bytes_per_character,
-        lambda: [(text,) for text in strings("aéಕ ", 2, shortest=1)],
-        ["`len(text)` counts characters.", '`len(text.encode("utf-8"))` counts bytes.'],
-        {
-            "The fraction is upside down.": lambda t: 1 / bytes_per_character(t),
-            "The answer is rounded down to a whole number.": lambda t: int(bytes_per_character(t)),
-        },
-        retired=True,
     ),
     Exercise(
         best_recipe,

@@ -1,18 +1,14 @@
 """Lesson 10."""
 
-from collections import Counter
 from heapq import heappop, heappush
 from itertools import permutations
 from typing import Any
 
-from bpe_core.measure import undo_merges
-from bpe_core.plain import count_in_chunks, count_pairs, learn_merges, replay
+from bpe_core.plain import count_in_chunks, count_pairs
 from bpe_core.terms import Pair
 
-from ...data.texts import CAT
 from ...topics.speed import count_weighted
 from ..exercise import Case, Exercise
-from ..rules import parting
 
 Heap = list[tuple[int, Pair[str]]]
 Counts = dict[Pair[str], int]
@@ -47,21 +43,6 @@ def _weighted_words() -> list[Case]:
     ]
 
 
-def _encodings() -> list[Case]:
-    trained = [(text, learn_merges(text, 9)) for text in ["a", "abab", "abcabc", "aaaaaaaa", "abababab", CAT]]
-    trained.append(("abcabcbcbc", [("b", "c"), ("a", "bc")]))
-    return [
-        (dict(Counter(replay(text, merges))), merges)
-        for own, merges in trained
-        for text in (own, own[1:] + "ab")
-    ]
-
-
-def _without_handing_down(uses: dict[str, int], merges: list[Pair[str]]) -> list[int]:
-    glued = [uses.get(left + right, 0) for left, right in merges]
-    return [sum(uses.values()) + sum(glued[n:]) for n in range(len(merges) + 1)]
-
-
 def _explain_weights(yours: Counts, expected: Counts, words: object, times: object) -> str:
     pair = next(pair for pair in [*expected, *yours] if yours.get(pair, 0) != expected.get(pair, 0))
     if not all(isinstance(key, tuple) for key in yours):
@@ -84,18 +65,6 @@ def _explain_best(yours: Any, expected: Any, heap: Heap, counts: Counts) -> str:
     return (
         f"That pair's count is {counts[tuple(yours)]}, and the best is {counts[tuple(expected)]}. "
         "A pair wins only if its entry agrees with `counts`. Every count on the heap has a minus sign."
-    )
-
-
-def _explain_totals(yours: list[int], expected: list[int], uses: object, merges: list[Pair[str]]) -> str:
-    if len(yours) != len(expected):
-        return f"It gives {len(yours)} totals. It needs one before any merge and one after each: {len(expected)}."
-    if not (undone := parting(yours[::-1], expected[::-1])):
-        return "The last total is wrong. It is just the sum of `uses`."
-    left, right = merges[n := len(merges) - undone]
-    return (
-        f"Undoing `{left!r}` + `{right!r}` should add {expected[n] - expected[n + 1]} tokens, and it adds "
-        f"{yours[n] - yours[n + 1]}. Undo the last merge first, and hand each use down to both parts, even equal ones."
     )
 
 
@@ -136,23 +105,5 @@ EXERCISES = [
         },
         may_change_input=True,
         explain=_explain_best,
-    ),
-    Exercise(
-        undo_merges,
-        _encodings,
-        [
-            "The last total is `sum(uses.values())`. Copy `uses` into a `Counter`, and take the merges last first.",
-            "Undoing a merge adds one token for each use of `left + right`.",
-            "Those uses now belong to `left` and to `right` too. At the end, turn your list round.",
-        ],
-        {
-            "The list is backwards. It starts with the total after no merges.": (
-                lambda u, m: undo_merges(u, m)[::-1]
-            ),
-            "The uses of an undone token are not handed down to its two parts.": _without_handing_down,
-            "One total is missing: n merges give n + 1 totals.": lambda u, m: undo_merges(u, m)[:-1],
-        },
-        explain=_explain_totals,
-        retired=True,
     ),
 ]

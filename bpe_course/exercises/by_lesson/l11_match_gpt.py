@@ -1,14 +1,13 @@
 """Lesson 11."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 import bpe_core as bpe
 from bpe_core.plain import Splitter, byte_tokens
 
 from ...data.texts import CAT
-from ..exercise import Case, Exercise, strings
+from ..exercise import Case, Exercise
 from ..rules import of_ids
 from .l07_in_bytes import IGNORES_SPLIT, SPLITS, no_split
 
@@ -23,14 +22,6 @@ def encode_by_rank(text: str, ranks: dict[bytes, int], split: Splitter) -> list[
             parts[i : i + 2] = [parts[i] + parts[i + 1]]
         ids += [ranks[part] for part in parts]
     return ids
-
-
-def first_difference(a: Sequence[int], b: Sequence[int]) -> int | None:
-    """The first position at which two lists differ, or None if they are the same."""
-    for position, (x, y) in enumerate(zip(a, b)):
-        if x != y:
-            return position
-    return None if len(a) == len(b) else min(len(a), len(b))
 
 
 def find_parts(token: str, ranks: dict[str, int]) -> list[str]:
@@ -82,11 +73,6 @@ def _leftmost_first(text: str, ranks: dict[bytes, int], split: Splitter) -> list
     return ids
 
 
-def _id_lists() -> list[Case]:
-    lists = [[1000 * int(digit) for digit in digits] for digits in strings("12", 3)]
-    return [(a, b) for a in lists for b in lists]
-
-
 def _known_tokens() -> list[Case]:
     cases: list[Case] = []
     for made in [
@@ -124,15 +110,6 @@ def _two_texts() -> list[Case]:
 
 
 ANY_TWO = "Both parts are tokens, but the encoder would never reach them. Glue the lowest rank first."
-
-
-def _explain_difference(yours: Any, expected: Any, a: list[int], b: list[int]) -> str:
-    if expected is None:
-        return "The lists are the same, so it should return `None`."
-    if yours is None or yours > expected:
-        where = "one list ends" if expected in (len(a), len(b)) else "the IDs differ"
-        return f"It goes past position {expected}, where {where}."
-    return f"It gives {yours}, but the lists agree until position {expected}. Return a position, counted as you go."
 
 
 def _explain_parts(yours: list[str], expected: list[str], token: str, ranks: dict[str, int]) -> str:
@@ -194,24 +171,6 @@ EXERCISES = [
         explain=lambda yours, expected, text, ranks, split: of_ids(
             yours, expected, dict(zip(ranks.values(), ranks))
         ),
-    ),
-    Exercise(
-        first_difference,
-        _id_lists,
-        [
-            "`enumerate(zip(a, b))` gives each position with the two IDs there.",
-            "`zip` stops at the end of the shorter list. If the other goes on, they differ right there.",
-        ],
-        {
-            "One list is the beginning of the other. They differ where the shorter one ends.": (
-                lambda a, b: first_difference(a[: len(b)], b[: len(a)])
-            ),
-            "Every position is one too high. Positions count from 0.": lambda a, b: first_difference(
-                [0, *a], [0, *b]
-            ),
-        },
-        explain=_explain_difference,
-        retired=True,
     ),
     Exercise(
         find_parts,

@@ -1,10 +1,10 @@
 """Lesson 12. The solutions are in `topics.beyond`."""
 
-from math import isclose, log
+from math import isclose
 from typing import Any
 
 from ...topics.beyond.unigram import best_cut
-from ...topics.beyond.wordpiece import gain, longest_match
+from ...topics.beyond.wordpiece import longest_match
 from ..exercise import Case, Exercise, strings
 from ..rules import of_spelling, parting
 
@@ -50,13 +50,6 @@ def _explain_match(yours: list[str], expected: list[str], text: str, vocab: list
     return f"It takes `{piece!r}`, which is not in `vocab`. Where nothing fits, take one character."
 
 
-def _explain_gain(yours: float, expected: float, together: int, left: int, right: int, total: int) -> str:
-    chance = f"{left * right / total:g}"
-    return (
-        f"By chance it would occur {chance} times, so the gain is `{together} * log({together} / {chance})`."
-    )
-
-
 EXERCISES = [
     Exercise(
         longest_match,
@@ -75,24 +68,6 @@ EXERCISES = [
             ),
         },
         explain=_explain_match,
-    ),
-    Exercise(
-        gain,
-        lambda: [(1, 1, 1, 2), (2, 2, 2, 8), (2, 4, 5, 10), (30, 100, 40, 1000), (5, 200, 300, 1000)],
-        ["By chance, the pair would occur `left * right / total` times.", "`log` is in the `math` module."],
-        {
-            "That is the surprise of one occurrence. Multiply it by how often the pair occurs.": (
-                lambda n, a, b, t: gain(n, a, b, t) / n
-            ),
-            "Use `math.log`, not the logarithm to base 10.": lambda n, a, b, t: gain(n, a, b, t) / log(10),
-            "That multiplies by `right` and divides by `total`. Divide by the whole of `left * right / total`.": (
-                lambda n, a, b, t: n * log(n / a * b / t)
-            ),
-            "The logarithm is missing.": lambda n, a, b, t: n * n * t / (a * b),
-            "Use the natural logarithm, `math.log`.": lambda n, a, b, t: gain(n, a, b, t) / log(2),
-        },
-        explain=_explain_gain,
-        retired=True,
     ),
     Exercise(
         best_cut,

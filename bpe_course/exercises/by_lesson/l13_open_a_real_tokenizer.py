@@ -1,6 +1,5 @@
 """Lesson 13."""
 
-import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,12 +23,6 @@ def read_merges(lines: Sequence[str], byte_of: dict[str, int]) -> list[Pair[byte
     return merges
 
 
-def strip_marks(text: str) -> str:
-    """`text` in lower case and in NFD, without its marks."""
-    apart = unicodedata.normalize("NFD", text.lower())
-    return "".join(c for c in apart if unicodedata.category(c) != "Mn")
-
-
 def never_built(merges: Sequence[Pair[str]]) -> list[str]:
     """The tokens that a merge makes, but that replaying their own letters does not give."""
     tokens = [left + right for left, right in merges]
@@ -48,13 +41,6 @@ def _lines() -> list[Case]:
     real = {visible_spelling(byte): byte[0] for byte in BYTES}
     lists = [["a b"], ["Ġ t"], ["h e", "Ġt he"], ["à ²", "Ċ Ġ", "à² ķ"], ["# #", "A B", "# #"], []]
     return [*((lines, real) for lines in lists), (["x yx"], {"x": 7, "y": 200})]
-
-
-def _texts() -> list[Case]:
-    return [
-        (text,)
-        for text in ["Ab", "é", "e\u0301", "Naïve café, 2!", "कुल", "काल", " Ñu\tß ", "ﬁ²", "한", "ệ", ""]
-    ]
 
 
 def _merge_lists() -> list[Case]:
@@ -87,17 +73,6 @@ def _explain_lines(yours: Any, expected: Any, lines: list[str], byte_of: object)
         return "It should give one pair for each line."
     line = lines[parting(yours, expected)]
     return f"`{line!r}` gives the wrong bytes. Every character stands for exactly one, whose value is in `byte_of`."
-
-
-def _explain_marks(yours: str, expected: str, text: str) -> str:
-    if yours != yours.lower():
-        return "The capitals are still there."
-    if any(unicodedata.category(c) == "Mn" for c in unicodedata.normalize("NFD", yours)):
-        return "A mark is still there. Take it off its letter with NFD, and then drop it."
-    if lost := [c for c in expected if c not in yours]:
-        kind = unicodedata.category(lost[0])
-        return f"It drops or changes `{lost[0]!r}`, whose category is {kind}. Use `lower` and NFD, and drop only Mn."
-    return ""
 
 
 def _explain_unbuilt(yours: list[str], expected: list[str], merges: list[Pair[str]]) -> str:
@@ -149,33 +124,6 @@ EXERCISES = [
             ),
         },
         explain=_explain_lines,
-    ),
-    Exercise(
-        strip_marks,
-        _texts,
-        [
-            '`unicodedata.normalize("NFD", text)` takes each mark off its letter.',
-            'Keep each character `c` for which `unicodedata.category(c) != "Mn"`, and join them.',
-        ],
-        {
-            "In NFC, é is one character and has no mark to drop. Take it apart with NFD first.": (
-                lambda t: "".join(c for c in t.lower() if unicodedata.category(c) != "Mn")
-            ),
-            "The capitals are still there.": (
-                lambda t: "".join(
-                    c for c in unicodedata.normalize("NFD", t) if unicodedata.category(c) != "Mn"
-                )
-            ),
-            "The marks are taken apart, but they are still there.": (
-                lambda t: unicodedata.normalize("NFD", t.lower())
-            ),
-            "It drops everything outside ASCII, letters too. Drop only the marks.": (
-                lambda t: strip_marks(t).encode("ascii", "ignore").decode()
-            ),
-            "NFKD changes more than marks. Use NFD.": lambda t: strip_marks(unicodedata.normalize("NFKD", t)),
-        },
-        explain=_explain_marks,
-        retired=True,
     ),
     Exercise(
         never_built,

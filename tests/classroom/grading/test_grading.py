@@ -115,7 +115,7 @@ OTHERS = {
     "imports": lesson(count_pairs=["from bpe_core.plain import count_pairs"], merge=["def merge(t, p):\n    from bpe_core import plain as q\n    return q.merge(t, p)"], learn_merges=["import bpe_core as bpe\ndef learn_merges(t, n):\n    return bpe.train(t, n, base='chars', split='none').pairs"]),
     "pasted": lesson(count_pairs=[solution_code(catalogue()["count_pairs"])], merge=[plain_source(catalogue()["merge"])]),
     "later": notebook("from bpe_course import yours\nmerge = yours('merge')", "import functools\ndef replay(text, merges):\n    return functools.reduce(merge, merges, list(text))"),
-    "retired": lesson(cells=released("01"), build_vocab=["def build_vocab(p):\n    return sorted({*p})"]),
+    "old release": lesson(cells=released("01"), build_vocab=["def build_vocab(p):\n    return sorted({*p})\ncheck(build_vocab)"], encode_words=["def encode_words(t, v):\n    return [v.index(w) if w in build_vocab(v) else None for w in t.split()]"]),
 }  # fmt: skip
 UNREADABLE = {
     "cut.ipynb": (RIGHT["solved"][:5000], "cut short"),
@@ -177,10 +177,8 @@ def test_a_lost_helper_costs_only_its_own_mark(rows):
 def test_earlier_lessons_and_older_releases(rows):
     assert (rows["later", "replay"]["lesson"], rows["later", "replay"]["result"]) == ("3", "passed")
     assert rows["later", "merge"]["feedback"] == "Lesson 2 is missing: it was not handed in."
-    assert (rows["retired", "build_vocab"]["lesson"], rows["retired", "build_vocab"]["result"]) == (
-        "1",
-        "passed",
-    )
+    assert rows["old release", "encode_words"]["result"] == "passed"
+    assert ("old release", "build_vocab") not in rows
 
 
 @pytest.mark.parametrize(
@@ -232,18 +230,6 @@ def test_everybody_is_marked_out_of_the_same_total(marked, rows):
     pages = (marked[0] / "marks-feedback/students").iterdir()
     assert len({re.search(r"Points: \d+ of (\d+)", page.read_text("utf-8"))[1] for page in pages}) == 1
     assert len(set(Counter(student for student, _ in rows).values())) == 1
-
-
-@pytest.mark.parametrize(("on_old_copies", "points"), [(1, "0"), (2, "1")])
-def test_a_retired_exercise_counts_only_where_half_the_class_was_set_it(tmp_path, on_old_copies, points):
-    old = lesson(cells=released("01"), build_vocab=["def build_vocab(p):\n    return sorted({*p})\ncheck(build_vocab)"])  # fmt: skip
-    copies = [old] * on_old_copies + [lessons.lessons()[0].path.read_bytes()] * 2
-    grade(
-        write_files(tmp_path / "class", {f"{n}.ipynb": text for n, text in zip("abcd", copies)}),
-        tmp_path / "m.csv",
-    )
-    row = rows_of(tmp_path / "m.csv")["a", "build_vocab"]
-    assert (row["result"], row["points"]) == ("passed", points)
 
 
 def test_a_name_on_the_roster_with_no_file_has_unsolved_rows(tmp_path):

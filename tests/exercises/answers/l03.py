@@ -11,7 +11,6 @@ ANSWERS = [
         "def decode(ids, v):\n return ''.join(map(v.__getitem__, ids))",
         [("''", "' '", "adds spaces"), ("''.join", "list", "Join them"), ("ids))", "ids)).strip()", "strip")],
     ),
-    ("def tricky_word():\n return 'she'", [("she", "the", "Both methods"), ("'she'", "['she']", "one word")]),
     (
         "def replay_by_rank(text, merges):\n t = list(text)\n"
         " while here := [m for m in merges if m in zip(t, t[1:])]:\n  t = plain.merge(t, here[0])\n return t",

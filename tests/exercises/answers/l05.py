@@ -4,10 +4,6 @@ ANSWERS = [
         [("!= 4], d[4:", "!= 0], d[0:", "1st, 6th"), (" if i % 5 != 4", "", "leak")],
     ),
     (
-        "def unseen_characters(a, b):\n return {c for c in b if c not in a}",
-        [("(a, b)", "(b, a)", "wrong way round"), ("not in a", "not in a and c != ' '", "misses")],
-    ),
-    (
         "def first_whole(tok, w):\n for n in range(0, len(tok.merges) + 1):\n  if tok.after(n).tokens(w) == [w]: return n",
         [("(0,", "(1,", "Start from 0"), (" + 1", "", "last merge")],
     ),

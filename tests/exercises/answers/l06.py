@@ -4,10 +4,6 @@ ANSWERS = [
         [(" / ", " // ", "rounded down"), ("split()", "split(' ')", "double spaces"), ("sum(1 for _ in tok.tokens(t)) / len(t.split())", "round(bpe.tokens_per_word(tok, t), 2)", "passes without `round`"), ("tok.tokens(t)", "t.split() for _ in tok.tokens(_)", "spaces out")],
     ),
     (
-        "def merges_needed(c, goal):\n return min((n for n in range(len(c)) if c[n] <= goal), default=None)",
-        [("<=", "<", "exactly"), ("(n for", "(n + 1 for", "one too many"), ("return", "if c[len(c) // 2] == goal and len(c) > 5: return len(c) // 2\n return", "goes past position")],
-    ),
-    (
         "def fair_score(d, n):\n kept = list(d)\n del kept[4::5]\n"
         " return bpe.tokens_per_word(bpe.train(kept, n, base='chars', split='words'), ' '.join(d[4::5]))",
         [("del kept[4::5]", "pass", "scores on training text"), ("join(d[4::5])", "join(kept)", "kept back")],

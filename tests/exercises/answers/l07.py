@@ -9,11 +9,6 @@ ANSWERS = [
          ("return", "if '\\ufffd' in b''.join(t).decode(errors='replace'): return ''.join(x.decode(errors='replace') for x in t)\n return", "decode them once")],
     ),
     (
-        "def stream_decode(t):\n import codecs\n d = codecs.getincrementaldecoder('utf-8')()\n return [d.decode(x) for x in t]",
-        [("d.decode(x)", "x.decode(errors='replace')", "ruined"), ("[d.decode(x) for x in t]", "filter(None, map(d.decode, t))", "one string for each"),
-            ("import codecs", "w, out = b'', []\n for x in t:\n  w += x; out.append(w.decode(errors='ignore')); w = w[len(out[-1]):]\n return out", "shown twice")],
-    ),
-    (
         "def train_bytes(t, n, split):\n return plain.learn_in_chunks([[bytes([b]) for b in c.encode()] for c in split(t)], n)",
         [("split(t)", "[t]", "does not keep to"), ("[bytes([b]) for b in c.encode()]", "list(c)", "on characters")],
     ),

@@ -1,13 +1,5 @@
 ANSWERS = [
     (
-        "def premium(tok, e, o):\n return len(tok.tokens(o)) * len(tok.tokens(e)) ** -1",
-        [("e, o)", "o, e)", "upside down"), ("return", "return len(o) / len(e) #", "characters")],
-    ),
-    (
-        "def bytes_per_character(t):\n return sum(len(c.encode()) for c in t) / len(t)",
-        [(" / ", " // ", "rounded down"), ("return", "return len(t) / len(t.encode()) #", "upside down")],
-    ),
-    (
         "def best_recipe():\n return 42, 'o200k'",
         [("42", "90", "English now takes"), ("42", "10", "more Kannada"), ("o200k", "cl100k", "cuts Kannada"), ("o200k", "gpt4", "from 0 to 100")],
     ),

@@ -1,15 +1,5 @@
 ANSWERS = [
     (
-        "def fit_budget(m, budget, count):\n while m and sum(map(count, m)) > budget:\n  m = m[1:]\n return m",
-        [("m[1:]", "m[:-1]", "oldest"), ("> b", ">= b", "exactly"), ("map(count", "map(len", "characters"), ("m = m[1:]", "m.pop(0)", "changes its input")],
-    ),
-    (
-        "def shrink_json(r):\n import json\n keys = sorted(r[0])\n"
-        " table = {'rows': [[x[k] for k in keys] for x in r], 'columns': keys}\n"
-        " return json.dumps(table, ensure_ascii=False, separators=(',', ':'))",
-        [("False", "True", "ensure_ascii"), ("':'", "': '", "separators"), ("[x[k] for k in keys]", "list(x.values())", "order of the columns")],
-    ),
-    (
         "def cut_to_budget(text, budget, tok):\n fits = [n for n in range(len(text) + 1) if len(tok.encode(text[:n])) <= budget]\n return text[:max(fits)]",
         [
             ("text[:max(fits)]", "tok.decode(tok.encode(text)[:budget])", "inside a character"),

@@ -10,9 +10,4 @@ ANSWERS = [
         " return heap[0][1] if heap else None",
         [("while heap and", "while False and", "on top of the heap"), ("if counts[p]:", "if False:", "never wins"), ("if counts[p]: ", "", "count of 0")],
     ),
-    (
-        "def undo_merges(uses, merges):\n u = dict(uses)\n out = [sum(u.values())]\n for a, b in merges[::-1]:\n"
-        "  n = u.pop(a + b, 0)\n  out.insert(0, out[0] + n)\n  for x in a, b: u[x] = u.get(x, 0) + n\n return out",
-        [("in a, b: u", "in (): u", "handed down"), ("return out", "return out[::-1]", "backwards"), ("dict(uses)", "uses", "changes its input")],
-    ),
 ]  # fmt: skip

@@ -1,9 +1,5 @@
 ANSWERS = [
     (
-        "def first_difference(a, b):\n for i in range(max(len(a), len(b))):\n  if a[i:i + 1] != b[i:i + 1]: return i",
-        [("max", "min", "shorter one ends"), ("return i", "return i + 1", "from 0")],
-    ),
-    (
         "def find_parts(token, ranks):\n t = list(token)\n while len(t) > 2:\n"
         "  _, i = min((ranks.get(t[i] + t[i + 1], 99), i) for i in range(len(t) - 1))\n"
         "  t = t[:i] + [t[i] + t[i + 1]] + t[i + 2:]\n return tuple(t)",

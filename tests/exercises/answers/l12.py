@@ -6,10 +6,6 @@ ANSWERS = [
         [("max", "min", "shortest"), ("[*vocab, text[0]] if text.startswith(v)), key=len", "[text[0], *vocab] if text.startswith(v)), key=lambda v: [v, *vocab][::-1].index(v) * -1", "longer"), ("[*vocab, text[0]]", "vocab", "ValueError"), ("len(first):", "0:", "calls itself")],
     ),
     (
-        "def gain(n, a, b, total):\n from math import log, log2\n return n * (log(n) + log(total) - log(a) - log(b))",
-        [("return n * ", "return ", "Multiply it"), ("import log, log2", "import log2 as log", "natural")],
-    ),
-    (
         "def best_cut(word, costs):\n if not word: return []\n"
         " cuts = [[p] + best_cut(word[len(p):], costs) for p in costs if word.startswith(p)]\n"
         " return min(cuts, key=lambda cut: sum(map(costs.get, cut)))",

@@ -5,10 +5,6 @@ ANSWERS = [
          ("bytes(map(b.get, part))", "b''.join(bytes(b[c]) for c in part)", "run of zero bytes")],
     ),
     (
-        "def strip_marks(t):\n import unicodedata as u\n return ''.join(c for c in u.normalize('NFD', t.lower()) if u.category(c) != 'Mn')",
-        [("NFD", "NFC", "with NFD"), (".lower()", "", "capitals"), ("u.category(c) != 'Mn'", "c.isascii()", "ASCII")],
-    ),
-    (
         "def never_built(m):\n return [a + b for a, b in m if len(plain.replay(a + b, m)) > 1]",
         [("> 1", "== 1", "built"), ("[a + b for", "[(a, b) for", "the merges"),
          ("(a + b, m)", "(a + b, m[:m.index((a, b)) + 1])", "Replaying all the merges gives abc")],
