@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import unquote_to_bytes
@@ -25,10 +27,13 @@ NUMBERING_FIELDS = {"ids": list, "spare": list, "absorbing": list}
 
 def write_whole(path: FilePath, text: str) -> None:
     """Write beside `path`, then rename, so that nobody ever sees half a file."""
-    draft = Path(path).with_name(f".{uuid4().hex}.tmp")
+    file = Path(os.path.realpath(path))  # a link stays a link
+    draft = file.with_name(f".{uuid4().hex}.tmp")
     try:
         draft.write_text(text, encoding="utf-8", newline="")
-        draft.replace(path)
+        with suppress(OSError):  # the file may be new, or on a drive that has no permissions
+            shutil.copymode(file, draft)
+        draft.replace(file)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
