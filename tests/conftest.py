@@ -1,4 +1,4 @@
-"""Real JupyterLab in Chromium, for any test that asks for it."""
+"""What a test may ask for: real JupyterLab in Chromium, and the downloads."""
 
 import os
 
@@ -6,9 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from authoring.lab import CHROMIUM, Lesson, chromium, course_server
-from bpe_course.data import prepare
 from bpe_course.lessons import notebooks
-from tests.support.downloads import fetch
 from tests.support.loopback import empty, network, school  # noqa: F401  (fixtures)
 
 expect.set_options(timeout=120_000)
@@ -24,7 +22,7 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
+def server(browser, tmp_path_factory, lesson_text, gpt_vocabularies, hub_tokenizers):
     with course_server(tmp_path_factory.mktemp("course")) as running:
         yield running
 
@@ -44,24 +42,24 @@ def run_lesson(browser, server):
         lesson.close()
 
 
+# A test asks for a download by naming one of these. The conftest.py above this folder then provides it.
+
+
 @pytest.fixture(scope="session")
 def lesson_text():
     """The lesson text and the human translations."""
-    fetch("lesson text")
 
 
 @pytest.fixture(scope="session")
 def gpt_vocabularies():
-    fetch("gpt2", "cl100k_base", "o200k_base")
+    """The vocabularies of GPT-2, GPT-4 and GPT-4o."""
 
 
 @pytest.fixture(scope="session")
 def hub_tokenizers():
     """The tokenizers from Hugging Face that the lessons use."""
-    fetch(*(name for name in prepare.downloads() if "/" in name))
 
 
 @pytest.fixture(scope="session")
 def model_weights():
     """SmolLM2, which has 269 MB. Only a test marked `sweep` may ask for it."""
-    fetch("model")

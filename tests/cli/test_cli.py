@@ -188,6 +188,7 @@ def test_a_file_in_place_of_the_folder_is_an_error_and_is_kept(tmp_path, lab, ca
 
 
 @pytest.mark.sweep
+@pytest.mark.usefixtures("lesson_text", "gpt_vocabularies", "hub_tokenizers")
 def test_a_room_with_no_network(tmp_path, request, monkeypatch, capsys):
     """A copied data folder with a relative path serves `prepare`, and then a kernel of the real JupyterLab."""
     kit = data_folder_with([name for name in downloads() if name != MODEL], tmp_path / "kit" / "data")

@@ -18,6 +18,7 @@ from bpe_course.widgets.guess_curve import STEPS
 from bpe_course.workspace.snapshots import LIVE_VIEW
 from tests.support.browsing import SETTLED, STICKING_OUT, UNNAMED, Talk, lesson_curve, missed_by_tab
 
+pytestmark = pytest.mark.sweep
 TRIED = defaultdict(list)  # for each lesson's number, what else is tried in it
 
 
@@ -44,7 +45,7 @@ def in_lesson(number):
 
 
 @pytest.mark.parametrize("number", [lesson.number for lesson in lessons()])
-def test_a_lesson_runs_and_its_controls_work(run_lesson, number, tmp_path):
+def test_a_lesson_runs_and_its_controls_work(run_lesson, number, tmp_path, model_weights):
     lesson = run_lesson(number, size=(1024, 768))
     assert (
         lesson.page.evaluate(f"{OUTPUTS}.filter(output => output.ename).map(output => output.evalue)") == []
@@ -186,7 +187,6 @@ def enter_reads_a_file_and_a_price_keeps_its_comma(lesson, tmp_path):
         panel.get_by_label("Upload").press("Space")
 
 
-@pytest.mark.sweep
 def test_an_upload_of_20_mb_is_counted_and_one_byte_more_is_refused(run_lesson, tmp_path):
     text = ((story() + "\n") * 22_000)[:MOST_BYTES]
     (tmp_path / "large.txt").write_bytes(text.encode())

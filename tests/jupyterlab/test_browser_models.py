@@ -20,7 +20,7 @@ display(widgets.NextToken(small_model(), "The cat sat on the"))
 
 
 @pytest.fixture(scope="module")
-def lesson(browser, server):
+def lesson(browser, server, model_weights):
     opened = Lesson(browser, server, "15_inside_a_real_model.ipynb")
     opened.rewrite("model_or_notice", WIDGETS)
     expect(opened.panels).to_have_count(3)

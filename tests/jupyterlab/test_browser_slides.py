@@ -78,7 +78,7 @@ def walk(talk, lesson):
 
 
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.path.stem)
-def test_every_slide_fits_and_every_widget_works(open_talk, lesson):
+def test_every_slide_fits_and_every_widget_works(open_talk, lesson, model_weights):
     talk = open_talk(lesson)
     talk.lesson.theme("Dark" if lesson.number > len(lessons()) / 2 else "Light")  # the server remembers it
     talk.start(at=lesson.title)

@@ -17,7 +17,7 @@ from bpe_course.workspace import progress_in
 from bpe_course.workspace.snapshots import LIVE_VIEW
 from tests.support.learner import in_bare_python, released_folder
 
-pytestmark = pytest.mark.sweep
+pytestmark = [pytest.mark.sweep, pytest.mark.usefixtures("lesson_text", "gpt_vocabularies")]
 NAMES = [lesson.path.name for lesson in notebooks()]
 OUTPUTS = f"JSON.stringify([...{NOTEBOOK}.model.cells].flatMap(cell => cell.outputs?.toJSON() ?? []))"
 PICTURE = "Commonest pairs now"

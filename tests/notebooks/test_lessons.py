@@ -28,11 +28,8 @@ socket.socket.connect = socket.getaddrinfo = refuse
 NOTICE = "which is missing"
 
 
-def each(some, always=None):
-    """Given the numbers of those that are `always` run, the rest are for --all."""
-    marks = [pytest.mark.sweep if always and lesson.number not in always else [] for lesson in some]
-    cases = [pytest.param(lesson, id=lesson.path.stem, marks=mark) for lesson, mark in zip(some, marks)]
-    return pytest.mark.parametrize("lesson", cases)
+def each(some):
+    return pytest.mark.parametrize("lesson", some, ids=lambda lesson: lesson.path.stem)
 
 
 def read(lesson):
@@ -102,8 +99,7 @@ def test_a_learners_copy_shows_no_answer_to_a_predict(lesson):
 
 
 def test_every_exercise_is_set_once():
-    current = [name for name, exercise in catalogue().items() if not exercise.retired]
-    assert sorted(name for lesson in notebooks() for name in lesson.exercises) == sorted(current)
+    assert sorted(name for lesson in notebooks() for name in lesson.exercises) == sorted(catalogue())
 
 
 def test_the_tables_of_lessons_are_up_to_date():
@@ -131,7 +127,9 @@ def test_no_link_is_dead(path):
             assert heading in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
 
 
-@each(lessons(), always=[2])
+@pytest.mark.sweep
+@pytest.mark.usefixtures("lesson_text", "gpt_vocabularies", "hub_tokenizers", "model_weights")
+@each(lessons())
 def test_solved_it_needs_only_its_own_downloads_and_its_figures_are_true(lesson, tmp_path):
     notebook = read(lesson)
     for cell in notebook.cells:
@@ -143,8 +141,9 @@ def test_solved_it_needs_only_its_own_downloads_and_its_figures_are_true(lesson,
     assert list(faults(notebook, printed)) == []
 
 
-@each([lesson for lesson in lessons() if set(lesson.downloads) - {"lesson text"}], always=[7])
-def test_it_runs_to_its_end_with_only_the_lesson_text(lesson, tmp_path):
+@pytest.mark.sweep
+@each([lesson for lesson in lessons() if set(lesson.downloads) - {"lesson text"}])
+def test_it_runs_to_its_end_with_only_the_lesson_text(lesson, tmp_path, lesson_text):
     folder = data_folder_with(["lesson text"], tmp_path)
     shown, printed = run_offline(read(lesson), folder, then="print('end')")
     assert printed == "end\n" and NOTICE in shown

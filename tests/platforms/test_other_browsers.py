@@ -15,7 +15,7 @@ from tests.support.browsing import CUT_OFF, lesson_curve
 from tests.support.edition import edition, edition_url  # noqa: F401  (fixtures)
 from tests.support.other_browsers import Keys, Tab, firefox, webkit
 
-pytestmark = pytest.mark.sweep
+pytestmark = [pytest.mark.sweep, pytest.mark.usefixtures("lesson_text", "gpt_vocabularies")]
 
 PANEL = ".bpe-panel"
 SLIDE_NUMBER = "parseInt(document.querySelector('.bpe-footer output').value)"

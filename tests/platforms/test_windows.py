@@ -46,7 +46,7 @@ def printed_by(*command, **options):
 
 
 @pytest.fixture(scope="module", autouse=True)
-def installed():
+def installed(lesson_text, gpt_vocabularies, hub_tokenizers, model_weights):
     with wine.windows():
         printed_by(*START, "test", "--version", minutes=15)
         yield

@@ -20,6 +20,8 @@ from bpe_course.topics.premium import held_out_text, training_text, trial
 from bpe_course.topics.speed import STAGES
 from tests.support.strategies import texts
 
+pytestmark = pytest.mark.usefixtures("lesson_text")
+
 
 @cache
 def trained(train):

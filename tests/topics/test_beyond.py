@@ -15,7 +15,7 @@ def test_the_cheapest_cut_may_hold_a_piece_of_any_length():
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("quarter", [1, 2, 3])  # the lesson itself runs the first
-def test_superbpe_is_first_and_wordpiece_last_on_each_quarter(quarter):
+def test_superbpe_is_first_and_wordpiece_last_on_each_quarter(quarter, lesson_text):
     corpus = lesson_corpus()
     text = " ".join(corpus.train.split()[quarter * QUARTER :][:QUARTER])
     trained = {

@@ -81,7 +81,7 @@ FROM_TRANSFORMERS = {  # in float32: (place, next ID, log of its probability)
 
 
 @pytest.fixture(scope="module")
-def model():
+def model(model_weights):
     return small_model()
 
 
@@ -114,6 +114,7 @@ def test_reusing_the_last_call_changes_no_prediction(model):
         ("Hi", "list of IDs"),
     ],
 )
+@pytest.mark.sweep
 def test_a_bad_prompt_is_refused_before_any_work(model, monkeypatch, ids, cause):
     monkeypatch.setattr(small, "forward", None)
     with pytest.raises(ValueError, match=cause):
@@ -125,6 +126,7 @@ def taught(model):
     return bpe.extend(model.tokenizer, ["ಕಕಕಕ"], 2)
 
 
+@pytest.mark.sweep
 def test_a_new_token_with_an_old_tokens_row_is_read_and_predicted_as_that_token(model, taught):
     paris, first = 7042, len(model.table)
     prompt, new_tokens = model.tokenizer.encode("The capital of France is"), [b"\xe0\xb2", "ಕ".encode()]
@@ -151,11 +153,13 @@ def test_a_new_token_with_an_old_tokens_row_is_read_and_predicted_as_that_token(
         ({b"\xe0\xb2": [0.0] * 576}, "lacks 1 of the new tokens"),
     ],
 )
+@pytest.mark.sweep
 def test_rows_that_do_not_fit_are_refused(model, taught, rows, cause):
     with pytest.raises(ValueError, match=cause):
         model.with_rows(taught, rows)
 
 
+@pytest.mark.sweep
 def test_rows_for_another_tokenizer_are_refused(model):
     with pytest.raises(ValueError, match="their old IDs"):
         model.with_rows(bpe.train("abab", 1), [])

@@ -9,6 +9,7 @@ from bpe_course.data.parallel import translated_by_people, translated_languages
 from bpe_course.topics.premium import human_premium, paragraphs, training_text, trial
 from tests.widgets.driving import control, markup, put, said
 
+pytestmark = pytest.mark.usefixtures("lesson_text")
 OWN = everyday()[:20], everyday("Hindi")[:20]
 
 

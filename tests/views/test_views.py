@@ -69,14 +69,14 @@ def test_a_letter_in_several_tokens_is_shown_whole_above_them():
     assert drawn.split() == ["ಕ", "E0", "B2", "95", "🍓", "F0", "9F", "8D", "93"]
 
 
-def test_tiles_stand_in_token_order_with_their_ids():
+def test_tiles_stand_in_token_order_with_their_ids(gpt_vocabularies):
     drawn = show.tokens("gpt2", "مرحبا بكم")
     assert drawn.startswith('<div dir="ltr"')
     assert list(map(int, re.findall(r'title="ID (\d+)"', drawn))) == gpt("gpt2").encode("مرحبا بكم")
 
 
 @given(texts)
-def test_no_tile_shows_a_replacement_sign(text):
+def test_no_tile_shows_a_replacement_sign(gpt_vocabularies, text):
     assert "\ufffd" not in unescape(show.tokens("gpt2", text + "\ud83d"))
 
 

@@ -216,7 +216,7 @@ def test_compare_cuts_what_is_typed_in_each_way():
     assert said(panel) == "words: 2 chunks ab c letters: 4 chunks a b ␣ c"
 
 
-def test_the_layers_follow_the_text_the_example_and_the_vocabulary():
+def test_the_layers_follow_the_text_the_example_and_the_vocabulary(gpt_vocabularies):
     panel = widgets.Layers()
     put(panel, "Your text", "é")
     assert "1 letter 1 code point 2 bytes 1 token" in said(panel) and "U+00E9 bytes C3 A9" in said(panel)
@@ -261,7 +261,7 @@ def test_the_race_is_run_with_the_words_and_merges_that_are_set():
     assert "seconds for 20 merges" in panel.picture.plot.description
 
 
-def test_the_first_difference_is_found():
+def test_the_first_difference_is_found(gpt_vocabularies):
     panel = widgets.FirstDifference({"a": gpt("gpt2"), "b": "gpt2", "c": "cl100k_base"}, "!")
     assert "Identical" in said(panel)
     control(panel, "Against").value = "c"

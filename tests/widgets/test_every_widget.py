@@ -36,6 +36,8 @@ MAKERS = {
     "Vocabulary": lambda: widgets.Vocabulary(tok()),
     "WordSlider": lambda: widgets.WordSlider(tok(), "the engine"),
 }
+WITHOUT_THE_MODEL = [name for name in MAKERS if name != "NextToken"]
+pytestmark = pytest.mark.usefixtures("lesson_text", "gpt_vocabularies")
 HARD_TEXTS = [
     "", " ", "\n\n", "a", "aaaaa", "   two\n\n\tparts \r\n\xa0\0", "∑ ಕ 🍓", "half \ud83d", "<|endoftext|>",
     "<b>x</b> &amp; $x^$", "مرحبا بكم", "ab" * (MOST_TYPED // 2), " " * MOST_TYPED,
@@ -62,7 +64,7 @@ def test_every_panel_is_swept():
 
 @pytest.mark.parametrize("name", MAKERS)
 @pytest.mark.sweep
-def test_sweep(name):
+def test_sweep(name, model_weights):
     panel = MAKERS[name]()
     sliders = [found for found in controls_in(panel) if isinstance(found, ipw.IntSlider)]
 
@@ -86,7 +88,7 @@ def test_sweep(name):
                     look()
 
 
-@pytest.mark.parametrize("name", MAKERS)
+@pytest.mark.parametrize("name", WITHOUT_THE_MODEL)
 def test_too_much_text_names_the_limit_and_is_recovered_from(name):
     panel = MAKERS[name]()
     for box in (found for found in controls_in(panel) if isinstance(found, TextBox)):
@@ -96,11 +98,17 @@ def test_too_much_text_names_the_limit_and_is_recovered_from(name):
         assert "100,000 characters" not in said(panel)
 
 
-@pytest.mark.parametrize("name", MAKERS)
+@pytest.mark.parametrize("name", WITHOUT_THE_MODEL)
 def test_a_widget_displays_as_view_snapshot_and_text(name):
     bundle, _ = MAKERS[name]()._repr_mimebundle_()
     assert len(bundle.keys() - {"image/svg+xml"}) == 3 and bundle.keys() & {"text/html", "image/png"}
     assert "application/vnd.jupyter.widget-view+json" in bundle and "\n" not in bundle["text/plain"]
+
+
+@pytest.mark.sweep
+def test_the_same_holds_for_the_widget_with_the_model(model_weights):
+    test_too_much_text_names_the_limit_and_is_recovered_from("NextToken")
+    test_a_widget_displays_as_view_snapshot_and_text("NextToken")
 
 
 def test_a_fault_shows_inside_the_widget():

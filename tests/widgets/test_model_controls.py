@@ -24,7 +24,7 @@ def before_and_now(training, held_out, merges):
     return f"before {before:,} now {now:,} "
 
 
-def test_a_tokenizer_is_taught_the_chosen_language_with_that_many_merges():
+def test_a_tokenizer_is_taught_the_chosen_language_with_that_many_merges(gpt_vocabularies):
     panel = widgets.TeachLanguage({"ours": BASE, "GPT-2": "gpt2"})
     for language, merges in [("Kannada", 0), ("Kannada", 100), ("Hindi", 100)]:
         put(panel, "Teach it", language)
@@ -75,10 +75,11 @@ def test_the_curves_are_run_on_the_learners_text_and_the_lessons_come_back():
 
 
 @pytest.fixture
-def next_token():
+def next_token(model_weights):
     return widgets.NextToken(small_model(), "The capital of France is")
 
 
+@pytest.mark.sweep
 def test_a_click_appends_that_token_and_undo_takes_it_off(next_token):
     prompt, labels = ids_drawn(next_token), [choice.description for choice in next_token.buttons]
     assert labels[0].startswith("␣Paris")
@@ -90,6 +91,7 @@ def test_a_click_appends_that_token_and_undo_takes_it_off(next_token):
         assert (ids_drawn(next_token), choice.description) == (prompt, label)
 
 
+@pytest.mark.sweep
 def test_the_buttons_follow_the_prompt_likeliest_first(next_token):
     put(next_token, "Prompt", "Thank you very")
     assert next_token.buttons[0].description.startswith("␣much")
@@ -100,6 +102,7 @@ def test_the_buttons_follow_the_prompt_likeliest_first(next_token):
 @pytest.mark.parametrize(
     ("prompt", "reason"), [("", "Type the beginning"), (" a" * 513, "1 to 512 tokens")], ids=["empty", "long"]
 )
+@pytest.mark.sweep
 def test_a_prompt_that_is_refused_leaves_no_old_token_to_click(next_token, prompt, reason):
     put(next_token, "Prompt", prompt)
     assert reason in said(next_token)
@@ -108,6 +111,7 @@ def test_a_prompt_that_is_refused_leaves_no_old_token_to_click(next_token, promp
     assert "1 token so far" in said(next_token) and next_token.buttons[0].layout.display is None
 
 
+@pytest.mark.sweep
 def test_nothing_that_changes_size_comes_before_a_button(next_token):
     *before, last = next_token.children
     assert last is next_token.view

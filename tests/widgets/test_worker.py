@@ -87,7 +87,7 @@ def slowed(monkeypatch, name):
 
 
 @pytest.fixture
-def panel():
+def panel(gpt_vocabularies):
     for name in "a.json", "b.json":
         bpe.train("", 0).save(name)
     return widgets.Costs(source())

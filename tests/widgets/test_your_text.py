@@ -9,6 +9,8 @@ from bpe_course.widgets import own_curve
 
 from .driving import Gate, control, markup, press, put, said, source, upload
 
+pytestmark = pytest.mark.usefixtures("gpt_vocabularies", "hub_tokenizers")
+
 
 @pytest.fixture
 def costs():
@@ -74,11 +76,11 @@ def test_a_run_on_which_tiktoken_fails_is_explained():
 def test_adding_a_tokenizer_counts_only_that_one():
     panel = widgets.Costs(source())
     before = dict(panel.bill.rows)
-    panel.name.value = "openai-community/gpt2"
+    panel.name.value = "FacebookAI/roberta-base"
     press(panel, "Add")
     panel.worker.wait()
     assert all(panel.bill.rows[name] is row for name, row in before.items())
-    assert panel.bill.rows["openai-community/gpt2"].tokens == before["gpt2"].tokens
+    assert panel.bill.rows["FacebookAI/roberta-base"].tokens == before["gpt2"].tokens
 
 
 def test_own_tokenizer_is_saved_but_never_over_a_file(tmp_path):

@@ -81,7 +81,7 @@ def test_work_follows_a_lesson_that_is_renumbered_and_renamed(old, tmp_path_fact
         monkeypatch.setattr(f"bpe_course.{module}.notebooks", lambda: later)
     copy = old / second.path.name
     before = answers_in(copy)
-    assert work_in(read_notebook(copy.read_bytes()), "x.ipynb", catalogue())["merge"] == "7"
+    assert work_in(read_notebook(copy.read_bytes()), "x.ipynb")["merge"] == "7"
     assert copy_lessons(old) == [] and folder.copy_of(later[2], old) == copy
     assert path.name in update(old).updated and not copy.exists()
     assert answers_in(old / path.name) == before and not update_waiting(old)

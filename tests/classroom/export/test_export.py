@@ -26,7 +26,7 @@ SPILLS = "e => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight 
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(tmp_path_factory, lesson_text, gpt_vocabularies, hub_tokenizers):
     folder = tmp_path_factory.mktemp("export")
     assert main(["export", str(folder)]) == 0
     return folder
@@ -184,6 +184,7 @@ def test_on_a_phone_with_no_network_the_sliders_move_and_nothing_scrolls_sideway
         assert not faults
 
 
+@pytest.mark.sweep
 def test_the_worksheet_keeps_the_order_and_every_character_is_inside_its_tile(browser):
     sentence = "a\u200db a\u200db\ufe0f\U000e0041\t."
     with closing(browser.new_page(offline=True)) as page:
@@ -202,7 +203,13 @@ def test_the_answer_sheet_is_the_worked_example(pages):
     assert "Round" not in pages["activity.html"]
 
 
-def test_the_teachers_sentence_is_used_and_stays_text(tmp_path):
+@pytest.fixture
+def no_moving_widgets(monkeypatch):
+    """Recording a widget's frames takes most of an export's time."""
+    monkeypatch.setattr(staging, "MOVING", {})
+
+
+def test_the_teachers_sentence_is_used_and_stays_text(tmp_path, no_moving_widgets):
     assert main(["export", str(tmp_path), "--sentence", "<b><b> ಕಕ"]) == 0
     answers = (tmp_path / "answers.html").read_text(encoding="utf-8")
     assert "9 tiles at the start 2 rounds 5 tiles left" in as_text(answers)
@@ -215,7 +222,7 @@ def test_a_useless_sentence_is_refused_before_anything_is_written(tmp_path, caps
     assert cause in capsys.readouterr().err and not list(tmp_path.iterdir())
 
 
-def test_only_an_earlier_export_is_replaced(tmp_path, capsys):
+def test_only_an_earlier_export_is_replaced(tmp_path, capsys, no_moving_widgets):
     assert main(["export", str(tmp_path)]) == main(["export", str(tmp_path)]) == 0
     (tmp_path / "index.html").write_text("my home page")
     assert main(["export", str(tmp_path)]) == 1
