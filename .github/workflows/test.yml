@@ -14,6 +14,8 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # some tests open course folders made by earlier releases
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
@@ -32,6 +34,8 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # some tests open course folders made by earlier releases
       - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}

@@ -10,30 +10,25 @@ from pathlib import Path
 from ..data.places import typed_path
 from ..data.prepare import prepare
 from ..data.texts import CAT
-from ..workspace import copy_lessons, is_course_folder, status, update
-from .launching import default_folder, folder_and_flags, folder_word, lab_arguments, open_course
-
-__all__ = ["copy_lessons", "folder_and_flags", "lab_arguments", "main", "open_course"]
+from ..workspace import status, update
+from .launching import default_folder, folder_and_flags, folder_word, open_course
 
 USAGE = "bpe-course [FOLDER] [JupyterLab's flags]\n       bpe-course COMMAND ..."
 COMMANDS = ["prepare", "export", "status", "update", "grade"]
-NEWER_THAN_FOLDERS = COMMANDS[2:]  # a course folder may have had one of these names first
 
 
 def main(argv: list[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     argv = sys.argv[1:] if argv is None else argv
     word = argv[0] if argv else ""
-    if isinstance(
-        sys.stdout, io.TextIOWrapper
-    ):  # a pipe on Windows has a code page, which lacks most letters
+    # A pipe on Windows has a code page, which lacks most letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if "--version" in argv:
         print(f"bpe-course {version('bpe-course')}")
         return 0
     try:
-        is_folder = word in NEWER_THAN_FOLDERS and is_course_folder(Path(word))
-        if "--help" in argv or "-h" in argv or (word in COMMANDS and not is_folder):
+        if "--help" in argv or "-h" in argv or word in COMMANDS:
             options = vars(_parser().parse_args(argv if word in COMMANDS else ["--help"]))
             return options.pop("run")(**options) or 0
         _refuse_mistyped_command(folder_word(argv))
@@ -47,7 +42,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _refuse_mistyped_command(word: str) -> None:
-    """A bare word that is nearly a command makes no new folder."""
+    """Raise ValueError for a word such as `prepar`, which would otherwise become a new course folder."""
     is_new_name = word == Path(word).name and not Path(word).exists()
     if is_new_name and (meant := get_close_matches(word.lower(), COMMANDS, 1, cutoff=0.8)):
         raise ValueError(

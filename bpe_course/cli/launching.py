@@ -18,16 +18,16 @@ from platformdirs import user_state_path
 
 from ..data.places import CHECKOUT, typed_path
 from ..data.prepare import prepare
-from ..workspace import copy_lessons, is_course_folder, update_waiting, where_to_open
+from ..workspace import is_course_folder, update_at_start, where_to_open
 
 DEFAULT = Path("my-course")
 PATH_SETTINGS = ["BPE_COURSE_DATA", "TIKTOKEN_CACHE_DIR"]
 HEAD_START = 15  # seconds in which JupyterLab and the browser have the processor, before the downloads begin
-LAST_WAIT = 15  # seconds for JupyterLab to end. Stopped in the middle of a request, it may never do so.
+SECONDS_TO_END = 15  # if JupyterLab is stopped in the middle of a request, it may never end by itself
 
 
 def default_folder() -> Path:
-    """The course folder that is here, or else the one that was made before, so that no work looks lost."""
+    """Return the course folder that is here, or else the one that was opened last, so that no work looks lost."""
     if DEFAULT.exists():
         return DEFAULT
     if is_course_folder(Path()):
@@ -35,28 +35,29 @@ def default_folder() -> Path:
     if CHECKOUT:
         return CHECKOUT / DEFAULT
     with suppress(OSError):
-        if is_course_folder(last := Path(os.fsdecode(_last_opened().read_bytes()))):
+        if is_course_folder(last := Path(os.fsdecode(_note_of_last_folder().read_bytes()))):
             return last
     return DEFAULT
 
 
-def _last_opened() -> Path:
+def _note_of_last_folder() -> Path:
     return user_state_path("bpe-course", appauthor=False) / "last-folder"
 
 
 def folder_and_flags(argv: list[str]) -> tuple[Path, list[str]]:
+    """Split a command line into the course folder and the flags for JupyterLab."""
     if (n := _folder_position(argv)) is None:
         return default_folder(), argv
     return typed_path(argv[n]), argv[:n] + argv[n + 1 :]
 
 
 def folder_word(argv: list[str]) -> str:
-    """The folder just as it was typed, or "" if none was."""
+    """Return the folder just as it was typed, or "" if none was."""
     return "" if (n := _folder_position(argv)) is None else argv[n]
 
 
 def _folder_position(argv: list[str]) -> int | None:
-    """The first word that is neither a flag nor a flag's value, as 8890 is in `--port 8890`."""
+    """Find the first word that is neither a flag nor a flag's value, as 8890 is in `--port 8890`."""
     for n, (before, word) in enumerate(zip(["", *argv], argv)):
         if not word.startswith("-") and not _takes_value(before):
             return n
@@ -72,7 +73,7 @@ def _takes_value(word: str) -> bool:
 
 
 def lab_arguments(folder: Path, flags: list[str]) -> list[str]:
-    """JupyterLab's command line. Its defaults, loopback only and a token, stay as they are."""
+    """Return JupyterLab's command line. Its defaults, loopback only and a token, stay as they are."""
     arguments = [f"--ServerApp.root_dir={folder.resolve()}"]
     arguments.append(f"--LabApp.default_url=/lab/tree/{quote(where_to_open(folder))}")
     if not any(re.match(r"--(debug|log-level|\w+\.log_level)", flag) for flag in flags):
@@ -85,46 +86,43 @@ def lab_arguments(folder: Path, flags: list[str]) -> list[str]:
 
 
 def open_course(folder: Path, flags: list[str]) -> int:
-    """Copy the lessons, and run JupyterLab until it is closed. The data arrives meanwhile."""
-    copy_lessons(folder)
+    """Copy or update the lessons, and run JupyterLab until it is closed. The data arrives meanwhile."""
+    report = update_at_start(folder)
     with suppress(OSError):
         if not CHECKOUT:
-            _last_opened().parent.mkdir(parents=True, exist_ok=True)
-            _last_opened().write_bytes(bytes(folder.resolve()))
+            _note_of_last_folder().parent.mkdir(parents=True, exist_ok=True)
+            _note_of_last_folder().write_bytes(bytes(folder.resolve()))
     print(f"Your lessons are in {folder.resolve()}")
-    if update_waiting(folder):
-        command = "python3 start.py" if CHECKOUT else "bpe-course"
-        print(
-            f'An update is waiting. This brings it in, and keeps your work: {command} update "{folder.resolve()}"'
-        )
+    for line in report.in_brief():
+        print(line)
     print(
         "Starting JupyterLab. Ctrl+C stops it. If no page opens, paste a link from below into a browser.",
         flush=True,
     )
     # A kernel works in the course folder, where a relative path would lead somewhere else.
-    settled = {
+    absolute_paths = {
         name: str(typed_path(os.environ[name]).resolve()) for name in PATH_SETTINGS if os.environ.get(name)
     }
     lab = subprocess.Popen(
-        [sys.executable, "-m", "jupyterlab", *lab_arguments(folder, flags)], env=os.environ | settled
+        [sys.executable, "-m", "jupyterlab", *lab_arguments(folder, flags)], env=os.environ | absolute_paths
     )
     _after(HEAD_START, lambda: prepare(quiet=True))
-    _guard_the_end(lab)
+    _kill_if_it_hangs(lab)
     while lab.poll() is None:  # on Windows, no signal is handled during a plain wait
         time.sleep(0.2)
     return lab.wait()
 
 
-def _guard_the_end(lab: "subprocess.Popen[bytes]") -> None:
-    """Once JupyterLab has been told to stop, it gets `LAST_WAIT` seconds to do so."""
+def _kill_if_it_hangs(lab: "subprocess.Popen[bytes]") -> None:
+    """Once JupyterLab has been told to stop, give it `SECONDS_TO_END` to do so, and then kill it."""
 
     def terminated(*_: object) -> None:
         lab.terminate()
-        _after(LAST_WAIT, lab.kill)
+        _after(SECONDS_TO_END, lab.kill)
 
     def interrupted(*_: object) -> None:
         """Ctrl+C reaches JupyterLab too, which asks whether to stop, and may be told to carry on."""
-        _after(LAST_WAIT, kill_unless_serving)
+        _after(SECONDS_TO_END, kill_unless_serving)
 
     def kill_unless_serving() -> None:
         if not _is_serving(lab.pid):
@@ -135,13 +133,16 @@ def _guard_the_end(lab: "subprocess.Popen[bytes]") -> None:
 
 
 def _is_serving(pid: int) -> bool:
-    """Whether that JupyterLab still takes a connection, and notices when it is closed."""
+    """Say whether that JupyterLab still takes a connection, and notices when it is closed."""
     from jupyter_server.serverapp import list_running_servers
 
     server = next((server for server in list_running_servers() if server["pid"] == pid), None)
     if server is None or server["sock"]:
         return server is not None
-    with suppress(OSError), socket.create_connection((server["hostname"], server["port"]), LAST_WAIT) as line:
+    with (
+        suppress(OSError),
+        socket.create_connection((server["hostname"], server["port"]), SECONDS_TO_END) as line,
+    ):
         line.shutdown(socket.SHUT_WR)
         line.recv(1)
         return True

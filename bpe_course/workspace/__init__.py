@@ -3,7 +3,7 @@
 from .folder import copy_lessons, course_folder, is_course_folder
 from .keeping import remember
 from .progress import progress_in, status, where_to_open
-from .updating import update, update_waiting
+from .updating import update, update_at_start
 
 __all__ = [
     "copy_lessons",
@@ -13,6 +13,6 @@ __all__ = [
     "remember",
     "status",
     "update",
-    "update_waiting",
+    "update_at_start",
     "where_to_open",
 ]

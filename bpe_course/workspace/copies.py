@@ -17,6 +17,7 @@ POSITIONAL = re.compile(r"(\d\d)-(\d\d)")  # a cell ID of the first release: les
 
 
 def fresh_copy(lesson: Lesson) -> Notebook:
+    """Return the lesson as a learner gets it, with a note of each cell's digest."""
     notebook = lesson.for_learner()
     given = " ".join(f"{cell['id']}:{digest(source(cell))}" for cell in notebook["cells"])
     notebook["metadata"][KEY] = {"version": VERSION, "lesson": lesson.path.name, "given": given}
@@ -24,7 +25,8 @@ def fresh_copy(lesson: Lesson) -> Notebook:
 
 
 def write_notebook(path: Path, notebook: Notebook) -> None:
-    write_whole(path, json.dumps(notebook, indent=1, ensure_ascii=False, sort_keys=True) + "\n")
+    text = json.dumps(notebook, indent=1, ensure_ascii=False, sort_keys=True) + "\n"
+    write_whole(path, text.encode(errors="backslashreplace").decode())  # half an emoji stays a JSON escape
 
 
 @dataclass(frozen=True)
@@ -34,17 +36,17 @@ class Copy:
     cells: list[Cell]
     metadata: dict[str, Any]
     lesson: str  # the name of the lesson that it was copied from, or "" if it does not say
-    given: dict[str, str]  # by ID, the digest of each cell's source as the course gave it
+    given: dict[str, str]  # by ID, the digest of each cell's source as the course gave it, if the copy says
 
     @property
     def lesson_id(self) -> str:
-        """Releases 1.0 and 1.1 stated none, and their lessons had their first names."""
+        """Return the ID of its lesson. Releases 1.0 and 1.1 stated none, so there it comes from the name."""
         stated = self.metadata.get("bpe_course")
         return str((isinstance(stated, dict) and stated.get("id")) or first_id(self.lesson))
 
     @classmethod
     def parse(cls, data: bytes, name: str) -> "Copy":
-        """Raises ValueError, with a cause that follows the file's name."""
+        """Read a notebook's bytes. If they are no notebook, raise ValueError with a cause such as "it is cut short"."""
         try:
             notebook = json.loads(data)
             cells = [
@@ -66,16 +68,18 @@ class Copy:
 
     @classmethod
     def _unmarked(cls, cells: list[Cell], metadata: dict[str, Any], name: str) -> "Copy":
-        """A copy made by the first release, or by hand. A cell of that release has its digest as its ID today."""
+        """Read a copy made by hand, or by release 1.0. A cell of that release has its digest as its ID today."""
         numbers = [found[1] for cell in cells if (found := POSITIONAL.fullmatch(cell["id"]))]
         lesson = next((known for known in _first_release() if known[:2] in numbers[:1]), "")
-        digests = _first_release().get(lesson or name, [])
-        today = {f"{lesson[:2]}-{n:02}": cell_id for n, cell_id in enumerate(digests)}
+        today = {
+            f"{lesson[:2]}-{n:02}": cell_id for n, cell_id in enumerate(_first_release().get(lesson, []))
+        }
         cells = [cell | {"id": today.get(cell["id"], cell["id"])} for cell in cells]
-        return cls(cells, metadata, lesson, {cell_id: cell_id for cell_id in digests})
+        return cls(cells, metadata, lesson or (name if re.match(r"\d\d_", name) else ""), given={})
 
 
 @cache
 def _first_release() -> dict[str, list[str]]:
+    """Return the digests of release 1.0's cells, in order, by the lesson's file name."""
     table = json.loads(Path(__file__).with_name("first_release.json").read_bytes())
     return {name: digests.split() for name, digests in table.items()}

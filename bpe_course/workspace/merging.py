@@ -8,97 +8,108 @@ from ..answers.cells import statements_in
 from ..answers.slicing import needed_for
 from ..answers.statements import Statement
 from ..lessons import Cell, digest, exercise_set_by, source
-from .copies import Copy
+from .releases import Edition, slide_type
 
 YOUR_VERSION = "*Your version of a cell that the course has since changed. The new version follows it.*"
-RETIRED = "*This lesson no longer sets `{}`. Your answer is kept, and `check` still knows it.*"
 CARRIED = "# From the earlier version of this lesson, as your next cell uses it.\n"
 
 
-def merged(copy: Copy, lesson: list[Cell]) -> list[Cell]:
-    """The lesson's cells in the lesson's order. A cell of the learner's own follows the cell that it followed."""
-    old = _identified(copy, lesson)
+def merged(copy: list[Cell], given: Edition, lesson: list[Cell]) -> list[Cell]:
+    """Return the lesson's cells in the lesson's order, with what the learner changed in their copy of `given`.
+
+    A cell that the learner added follows the cell that it followed before.
+    """
+    old = _identified(copy, given, lesson)
     new = {cell["id"]: cell for cell in lesson}
-    if not any(cell["id"] in new or cell["id"] in copy.given for cell in old):
+    if not old.keys() & (new.keys() | given.digests.keys()):
         raise ValueError("it holds none of this lesson's cells")
-    theirs = {cell["id"]: cell for cell in old if not _untouched(cell, copy, new.get(cell["id"]))}
+    edited = {key: cell for key, cell in old.items() if _is_edited(cell, given, new.get(key))}
 
     following: dict[str, list[Cell]] = defaultdict(list)
     anchor = ""
-    for cell in old:
-        if cell["id"] in new:
-            anchor = cell["id"]
-        elif cell["id"] in theirs:
-            following[anchor] += [*_note_if_retired(cell, copy, lesson), cell]
+    for cell_id, cell in old.items():
+        if cell_id in new:
+            anchor = cell_id
+        elif cell_id in edited:
+            following[anchor].append(cell)
 
-    present = {cell["id"] for cell in old}
     cells = following[""]
     for cell_id, cell in new.items():
-        changed = copy.given.get(cell_id) != digest(source(cell))
-        if cell_id in theirs:
-            cells += _both_changed(theirs[cell_id], cell) if changed else [theirs[cell_id]]
-        elif (
-            cell_id in present or changed
-        ):  # what the learner deleted stays deleted until the course changes it
+        course_changed_it = given.digests.get(cell_id) != digest(source(cell))
+        if cell_id in edited:
+            cells += _both_changed(edited[cell_id], cell) if course_changed_it else [edited[cell_id]]
+        elif cell_id in old:
+            cells.append(_with_their_additions(cell, old[cell_id], given))
+        elif course_changed_it:  # a cell that the learner deleted stays deleted until the course changes it
             cells.append(cell)
         cells += following[cell_id]
-    return _with_what_they_use(cells, old, {cell["source"] for cell in theirs.values()})
+    return _with_what_they_use(cells, list(old.values()), {cell["source"] for cell in edited.values()})
 
 
-def _identified(copy: Copy, lesson: list[Cell]) -> list[Cell]:
-    """The copy's cells, each with an ID of its own. One that lost its ID, by cut and paste say, gets it back."""
-    current = {cell["id"]: digest(source(cell)) for cell in lesson}
-    present = {cell["id"] for cell in copy.cells}
-    by_text = {
-        text: cell_id for cell_id, text in [*copy.given.items(), *current.items()] if cell_id not in present
-    }
+def _identified(copy: list[Cell], given: Edition, lesson: list[Cell]) -> dict[str, Cell]:
+    """Return the copy's cells by ID. A cell that lost its ID, by cut and paste for example, gets it back."""
+    current = Edition.of(lesson).digests
+    present = {cell["id"] for cell in copy}
+    known = [*given.digests.items(), *current.items()]
+    by_text = {text: cell_id for cell_id, text in known if cell_id not in present}
     by_exercise = {
         name: cell["id"] for cell in lesson if (name := exercise_set_by(cell)) and cell["id"] not in present
     }
     cells: dict[str, Cell] = {}
-    for cell in copy.cells:
+    for cell in copy:
         cell_id, text = cell["id"], digest(cell["source"])
-        if cell_id not in current and copy.given.get(cell_id) != text:
+        if cell_id not in current and given.digests.get(cell_id) != text:
             cell_id = by_text.get(text) or by_exercise.get(exercise_set_by(cell) or "") or cell_id
         if not cell_id or cell_id in cells:
             cell_id = _new_id()
         cells[cell_id] = cell | {"id": cell_id}
-    return list(cells.values())
+    return cells
 
 
-def _untouched(cell: Cell, copy: Copy, new: Cell | None) -> bool:
+def _is_edited(cell: Cell, given: Edition, new: Cell | None) -> bool:
+    """Say whether the cell holds something of the learner's that its `new` version cannot take over."""
     text = digest(cell["source"])
+    is_same_type = new is not None and cell["cell_type"] == new["cell_type"]
     if new and text == digest(source(new)):
-        return bool(cell["cell_type"] == new["cell_type"])
-    return text == copy.given.get(cell["id"])
+        return not is_same_type
+    return text != given.digests.get(cell["id"]) or (bool(cell.get("attachments")) and not is_same_type)
+
+
+def _with_their_additions(new: Cell, theirs: Cell, given: Edition) -> Cell:
+    """Return the course's new cell, with the attachments and the metadata that the learner gave the old one."""
+    added = {key: value for key, value in theirs["metadata"].items() if key != "figures"}
+    if slide_type(theirs) == given.slide_types.get(theirs["id"]):
+        added.pop("slideshow", None)  # the learner did not choose it, so the course's new choice holds
+    if isinstance(tags := added.get("tags"), list):
+        added["tags"] = tags + [tag for tag in new["metadata"].get("tags", []) if tag not in tags]
+    attachments = {"attachments": theirs["attachments"]} if theirs.get("attachments") else {}
+    return new | attachments | {"metadata": new["metadata"] | added}
 
 
 def _both_changed(theirs: Cell, new: Cell) -> list[Cell]:
-    """An answer takes its stub's place. Any other edit stands before the new cell, which later cells rely on."""
+    """Return the cells that replace one which both the learner and the course have changed.
+
+    An answer takes the place of its stub, and any new code round the stub gets cells of its own.
+    Any other edit stands before the course's new cell, because later cells rely on the new one.
+    """
     name = exercise_set_by(new)
     written = _statements(theirs)
     if not name or not (exercise_set_by(theirs) == name or any(name in s.binds for s in written)):
         return [_cell("markdown", YOUR_VERSION), theirs | {"id": _new_id()}, new]
-    known = {f"check({name})", *(s.meaning for s in written)}
+    known = {f"check({name})", *(statement.text.strip() for statement in written)}
     before: list[Statement] = []
     after: list[Statement] = []
     side = before
     for statement in _statements(new):
         if name in statement.binds and isinstance(statement.tree, ast.FunctionDef):
             side = after
-        elif statement.meaning not in known:
+        elif statement.text.strip() not in known:
             side.append(statement)
-    return [*_code(before), theirs, *_code(after)]
-
-
-def _note_if_retired(cell: Cell, copy: Copy, lesson: list[Cell]) -> list[Cell]:
-    name = exercise_set_by(cell)
-    retired = name and cell["id"] in copy.given and name not in map(exercise_set_by, lesson)
-    return [_cell("markdown", RETIRED.format(name))] if retired else []
+    return [*_code_cells(before), theirs, *_code_cells(after)]
 
 
 def _with_what_they_use(cells: list[Cell], old: list[Cell], their_sources: set[str]) -> list[Cell]:
-    """Before each of the learner's cells, the old lesson's definitions that it uses and the new one lacks."""
+    """Before each of the learner's cells, add the old lesson's definitions that it uses and the new one lacks."""
     result: list[Cell] = []
     known: set[str] = set()
     old_sources = [cell["source"] for cell in old]
@@ -110,7 +121,7 @@ def _with_what_they_use(cells: list[Cell], old: list[Cell], their_sources: set[s
             earlier = old[: old_sources.index(source(cell))] if lacking else []
             gone = [s for one in earlier for s in _statements(one) if s.binds - known]
             carried = needed_for(lacking, gone, given=known)
-            result += _code(carried, CARRIED)
+            result += _code_cells(carried, CARRIED)
             known.update(*(statement.binds for statement in carried))
         known |= binds
         result.append(cell)
@@ -118,13 +129,15 @@ def _with_what_they_use(cells: list[Cell], old: list[Cell], their_sources: set[s
 
 
 def _statements(cell: Cell) -> list[Statement]:
+    """Return a code cell's statements, or none if Python cannot read it."""
     try:
         return statements_in(source(cell)) if cell["cell_type"] == "code" else []
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # the last two: code nested too deeply
         return []
 
 
-def _code(statements: list[Statement], comment: str = "") -> list[Cell]:
+def _code_cells(statements: list[Statement], comment: str = "") -> list[Cell]:
+    """Return one cell that holds the statements, or no cell if there are none."""
     text = "".join(statement.text for statement in statements).rstrip()
     return [_cell("code", comment + text) | {"outputs": [], "execution_count": None}] if text else []
 

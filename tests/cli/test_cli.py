@@ -20,7 +20,9 @@ from bpe_course import cli
 from bpe_course.cli import launching
 from bpe_course.data.prepare import MODEL, downloads
 from bpe_course.lessons import lessons, notebooks
+from bpe_course.workspace import copy_lessons
 from tests.support.downloads import data_folder_with
+from tests.support.learner import released_folder
 
 
 @pytest.fixture
@@ -57,6 +59,26 @@ def test_starting_again_never_overwrites_work(tmp_path, lab):
     assert len(list(tmp_path.glob("*.ipynb"))) == len(notebooks())
 
 
+def test_starting_updates_the_lessons_once_whatever_state_some_are_in(tmp_path, lab, capsys):
+    folder = released_folder(tmp_path / "course", {"check(merge)": "def merge(): 'mine'\ncheck(merge)"})
+    damaged, answered, read_only = (folder / lesson.path.name for lesson in lessons()[:3])
+    damaged.write_text("{")
+    read_only.chmod(0o444)
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+
+    assert opened(lab, str(folder)) == folder
+    said = capsys.readouterr().out
+    assert "Updated 11 lessons." in said and "old_lessons" in said
+    assert f"{damaged.name}: it is cut short" in said and f"{read_only.name}: it is read-only" in said
+    assert all(path.read_bytes() == before[path] for path in [damaged, read_only])
+    assert "'mine'" in answered.read_text("utf-8") and "## Check yourself" in answered.read_text("utf-8")
+    assert next(folder.glob("old_lessons/02*")).read_bytes() == before[answered]
+
+    after = {path: path.read_bytes() for path in folder.rglob("*.ipynb")}
+    assert opened(lab, str(folder)) == folder and "Updated" not in capsys.readouterr().out
+    assert {path: path.read_bytes() for path in folder.rglob("*.ipynb")} == after
+
+
 @pytest.mark.parametrize(
     ("argv", "folder", "flags"),
     [
@@ -67,14 +89,14 @@ def test_starting_again_never_overwrites_work(tmp_path, lab):
     ],
 )
 def test_flags_pass_through(argv, folder, flags, lab):
-    assert cli.folder_and_flags(argv) == (Path(folder), flags)
+    assert launching.folder_and_flags(argv) == (Path(folder), flags)
 
 
 @pytest.mark.parametrize(("user", "allowed"), [(0, True), (1000, False)])
 def test_lab_opens_lesson_one_with_its_safe_defaults(user, allowed, monkeypatch, tmp_path):
     monkeypatch.setattr(os, "geteuid", lambda: user, raising=False)
-    cli.copy_lessons(tmp_path)
-    folder, page, *rest = cli.lab_arguments(tmp_path, [])
+    copy_lessons(tmp_path)
+    folder, page, *rest = launching.lab_arguments(tmp_path, [])
     assert folder.endswith(tmp_path.name) and page.endswith("/01_why_tokens.ipynb")
     assert (
         rest
@@ -91,7 +113,7 @@ def test_lab_opens_lesson_one_with_its_safe_defaults(user, allowed, monkeypatch,
     ("flag", "quiet"), [("--debug", False), ("--log-level=10", False), ("--browser=analog", True)]
 )
 def test_the_log_is_quiet_unless_it_is_asked_for(tmp_path, flag, quiet):
-    assert ("--log-level=ERROR" in cli.lab_arguments(tmp_path, [flag])) == quiet
+    assert ("--log-level=ERROR" in launching.lab_arguments(tmp_path, [flag])) == quiet
 
 
 def test_the_course_opens_before_its_downloads(lab, empty, network):
@@ -108,7 +130,7 @@ def test_starting_from_another_folder_opens_the_same_work(lab, tmp_path, monkeyp
         go_to(place, monkeypatch)
         assert opened(lab) == first and not (place / "my-course").exists()
     go_to(tmp_path / "older", monkeypatch)
-    cli.copy_lessons(Path("my-course"))
+    copy_lessons(Path("my-course"))
     assert opened(lab) == tmp_path / "older" / "my-course"
 
 
@@ -126,11 +148,11 @@ def test_a_mistyped_command_makes_no_folder(lab, capsys, argv, meant):
     assert f"`{meant}`" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("name", ["prepar", "prepare", "status"])
-def test_a_folder_may_have_a_name_like_a_command(lab, name):
-    assert opened(lab, f"./{name}") == Path(name).resolve()
-    if name != "prepare":
-        assert opened(lab, name) == Path(name).resolve()
+def test_a_folder_may_have_a_name_like_a_command(lab):
+    assert opened(lab, "./prepar") == opened(lab, "prepar") == Path("prepar").resolve()
+    assert opened(lab, "./status") == Path("status").resolve()
+    lab.reset_mock()
+    assert cli.main(["status"]) == 0 and not lab.called
 
 
 def test_help_names_every_command(lab, capsys):
@@ -151,7 +173,7 @@ def test_the_roster_reaches_grade(monkeypatch):
 
 
 def test_output_in_a_code_page_that_lacks_a_letter(tmp_path, monkeypatch):
-    cli.copy_lessons(folder := tmp_path / "Zoë 李")
+    copy_lessons(folder := tmp_path / "Zoë 李")
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
     marks = ["--csv", str(folder / "marks.csv")]
     (handed_in := tmp_path / "class").mkdir()
@@ -168,14 +190,14 @@ def test_after_ctrl_c_a_jupyterlab_that_hangs_is_killed(lab, network, monkeypatc
         running = [] if state == "half ended" else [server]
         monkeypatch.setattr("jupyter_server.serverapp.list_running_servers", lambda: running)
         if state == "frozen":
-            monkeypatch.setattr(launching, "LAST_WAIT", 0.1)
+            monkeypatch.setattr(launching, "SECONDS_TO_END", 0.1)
         if state == "port closed":
             deaf.close()
         cli.main([])
         handlers = dict(call.args for call in launching.signal.signal.call_args_list)
         handlers[launching.signal.SIGINT]()
         wait, job = launching.Timer.call_args.args
-        assert wait == launching.LAST_WAIT and not lab.return_value.kill.called
+        assert wait == launching.SECONDS_TO_END and not lab.return_value.kill.called
         job()
     assert lab.return_value.kill.called == (state != "carries on")
 

@@ -84,9 +84,12 @@ def test_a_released_folder_opens_with_its_pictures_and_is_updated_with_nothing_l
     views = {LIVE_VIEW: {"model_id": "0" * 32, "version_major": 2, "version_minor": 0}, "text/html": PICTURE}
     playground = next(cell for cell in saved.cells if "widgets.Playground" in cell.source)
     playground.outputs = [nbformat.v4.new_output("display_data", views)]
-    nbformat.write(saved, path)
 
-    with course_server(tmp_path) as server, closing(Lesson(browser, server, NAMES[2])) as lesson:
+    with course_server(tmp_path) as server:
+        assert "# my merge" in path.read_text("utf-8") and "## Check yourself" in path.read_text("utf-8")
+        next(tmp_path.glob("old_lessons/02*")).unlink()
+        nbformat.write(saved, path)  # as if the course had been upgraded while it was running
+        lesson = Lesson(browser, server, NAMES[2])
         lesson.select("widgets.Playground")
         expect(lesson.page.locator(".jp-mod-active .jp-OutputArea")).to_contain_text(PICTURE)
         lesson.command("notebook:insert-cell-below")
@@ -98,6 +101,7 @@ def test_a_released_folder_opens_with_its_pictures_and_is_updated_with_nothing_l
         subprocess.run([sys.executable, "-m", "bpe_course", "update", tmp_path], check=True)
         lesson.page.evaluate(f"{NOTEBOOK}.context.revert()")
         assert "my own cell" in solve(lesson, [])
+        lesson.close()
 
     assert progress_in(tmp_path).passed == {"count_pairs", "merge"}
     assert "## Check yourself" in path.read_text("utf-8") and "# my merge" in path.read_text("utf-8")

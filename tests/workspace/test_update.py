@@ -1,6 +1,7 @@
 """Updating a learner's lessons."""
 
 import json
+import re
 import shutil
 from copy import deepcopy
 
@@ -8,10 +9,12 @@ import nbformat
 import pytest
 from nbformat import v4
 
-from bpe_course.lessons import Lesson, notebooks, source
-from bpe_course.workspace import copy_lessons, update, update_waiting
-from bpe_course.workspace.copies import KEY, Copy, fresh_copy
-from bpe_course.workspace.merging import CARRIED, RETIRED, YOUR_VERSION, merged
+from bpe_course.lessons import notebooks, source
+from bpe_course.workspace import copy_lessons, update, update_at_start
+from bpe_course.workspace.copies import KEY
+from bpe_course.workspace.merging import CARRIED, YOUR_VERSION, merged
+from bpe_course.workspace.outdated import TURNED_OFF, mended
+from bpe_course.workspace.releases import Edition, exercises_gone
 from bpe_course.workspace.snapshots import LIVE_VIEW, drop_live_views
 from tests.support.learner import in_kernel, released_folder
 
@@ -50,23 +53,129 @@ def cells(texts):
         (
             {"stub": ANSWER},
             {"stub": "", "set-up": "b = 1"},
-            ["b = 1", "text", RETIRED.format("f"), CARRIED + "from m import a", ANSWER, "end"],
+            ["b = 1", "text", CARRIED + "from m import a", ANSWER, "end"],
         ),
     ],
 )  # fmt: skip
-def test_a_later_release_is_merged_with_the_learners_changes(tmp_path, theirs, ours, expected):
-    path = tmp_path / "20_later.ipynb"
-    path.write_text(json.dumps({"cells": cells(OLD), "metadata": {}}))
-    saved = fresh_copy(Lesson.read(path)) | {"cells": cells(OLD | theirs)}
-    result = merged(Copy.parse(json.dumps(saved).encode(), path.name), cells(OLD | ours))
+def test_a_later_release_is_merged_with_the_learners_changes(theirs, ours, expected):
+    result = merged(cells(OLD | theirs), Edition.of(cells(OLD)), cells(OLD | ours))
     assert list(map(source, result)) == [OLD.get(text, text) for text in expected]
     assert len({cell["id"] for cell in result}) == len(result)
+
+
+def prose(text, slide="slide", **more):
+    metadata = {"slideshow": {"slide_type": slide}} | more.pop("metadata", {})
+    return {"cell_type": "markdown", "id": "text", "source": text, "metadata": metadata, **more}
+
+
+@pytest.mark.parametrize("new_text", ["Old", "New"])
+@pytest.mark.parametrize(("their_slide", "slide"), [("slide", "fragment"), ("skip", "skip")])
+def test_attachments_and_metadata_stay_on_a_cell_that_was_not_edited(new_text, their_slide, slide):
+    picture = {"a.png": {"image/png": "AAAA"}}
+    theirs = prose("Old", their_slide, attachments=picture, metadata={"tags": ["mine"], "editable": False})
+    new = prose(new_text, "fragment", metadata={"tags": ["ours"], "figures": ["1.5"]})
+    metadata = {"tags": ["mine", "ours"], "editable": False, "figures": ["1.5"]}
+    expected = prose(new_text, slide, attachments=picture, metadata=metadata)
+    assert merged([theirs], Edition.of([prose("Old")]), [new]) == [expected]
+
+
+def test_a_cell_with_an_attachment_stays_when_the_course_drops_it():
+    theirs = [prose("Old", attachments={"a.png": {"image/png": "AAAA"}}), *cells({"end": "1"})]
+    assert merged(theirs, Edition.of(theirs), theirs[1:]) == theirs
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "x = " + " + ".join(["1"] * 5000),
+        "x = " + " + ".join(["text"] * 600),
+        "x = text" + ".strip()" * 600 + "; y = 1",
+        "x = " + "[" * 300 + "]" * 300,
+        "x = " + "-" * 10_000 + "1",
+        "x = 0x" + "f" * 5000 + "; y = 1",
+        "x = '\0 half \ud83d'",
+    ],
+    ids=["5000 terms", "600 terms", "600 calls", "brackets", "signs", "digits", "odd characters"],
+)
+def test_code_that_is_hard_to_read_is_kept_and_the_lesson_is_updated(tmp_path, code):
+    path = released_folder(tmp_path) / SECOND
+    notebook = json.loads(path.read_bytes())
+    for cell in notebook["cells"]:
+        cell["source"] = source(cell).replace("\ncheck(merge)", f"\n{code}\ncheck(merge)")
+    notebook["cells"] += cells({"mine": code})
+    path.write_text(json.dumps(notebook))
+    for later in sorted(tmp_path.iterdir())[3:]:
+        later.unlink()
+    assert SECOND in update(tmp_path).updated
+    assert sum(code in text for text in sources(path)) == 2 and "## Check yourself" in str(sources(path))
+
+
+def off(gone, *lines):
+    return TURNED_OFF.format(gone) + "\n".join(f"# {line}" for line in lines)
+
+
+GAIN, NO_GAIN = "def gain():\n    return 1", "the exercise gain"
+NO_MARKING = "bpe_course.exercises.marking.same"
+SAME = "from bpe_course.exercises.marking import same"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (f"{GAIN}\n\ncheck(gain)  # mine\nx = 1", f"{GAIN}\n\n{off(NO_GAIN, 'check(gain)  # mine')}\nx = 1"),
+        ("print(course.hint(\n    'gain'))", off(NO_GAIN, "print(course.hint(", "    'gain'))")),
+        ("r = check(gain)\nr.passed", f"{off(NO_GAIN, 'r = check(gain)')}\n{off(NO_GAIN, 'r.passed')}"),
+        ("!ls\n%time solution(gain)", f"!ls\n{off('something that this uses', '%time solution(gain)')}"),
+        (f"{GAIN}\nf = yours('gain')", f"{GAIN}\nf = gain"),
+        (f"{GAIN}\ngain = yours('gain')\ngain()", f"{GAIN}\n" + off(NO_GAIN, "gain = yours('gain')") + "\ngain()"),
+        ("premium = yours('premium')\npremium()", "from my_tokenizer import premium\npremium()"),
+        ("a, b = yours('merge', 'gain')\na()", "a = yours('merge')\n" + off(NO_GAIN, "b = yours('gain')") + "\na()"),
+        ("from bpe_course.experiment import trial  # mine", "from bpe_course.topics.premium import trial  # mine"),
+        ("import bpe_course.costs\nbpe_course.costs.x", "import bpe_course.topics.bill\nbpe_course.topics.bill.x"),
+        ("from bpe_course import show, stages  # mine", "# mine\nfrom bpe_course import show\nimport bpe_course.topics.speed as stages"),
+        ("def f():\n    from bpe_course.beyond import unigram", "def f():\n    from bpe_course.topics.beyond import unigram"),
+        (f"{SAME}\nx = 1\nsame(x)", f"{off(NO_MARKING, SAME)}\nx = 1\n{off(NO_MARKING, 'same(x)')}"),
+        (f"def merge():\n    {SAME}\nmerge()\ncheck(merge)", f"def merge():\n    {SAME}\n{off(NO_MARKING, 'merge()')}\ncheck(merge)"),
+        (f"{SAME}\nsame = 1\nsame", f"{off(NO_MARKING, SAME)}\nsame = 1\nsame"),
+        ("check(merge)\ncheck(a_teachers_exercise)\n'check(gain)'\nfrom bpe_course import (check,\n  widgets)\n", None),
+        ("def unfinished(:\ncheck(gain)", None),
+    ],
+)  # fmt: skip
+def test_a_cell_that_uses_what_has_gone_is_mended_once(tmp_path, before, after):
+    (tmp_path / "my_tokenizer.py").write_text("def premium(): ...")
+    once = mended(cells({"mine": before}), [], tmp_path)
+    assert list(map(source, once)) == [after or before] and mended(once, [], tmp_path) == once
+
+
+def test_a_lesson_that_the_course_has_not_changed_is_mended_too(tmp_path):
+    """Release 1.2 kept the answer to an old exercise in this way."""
+    copy_lessons(tmp_path)
+    notebook = nbformat.read(tmp_path / THIRD, 4)
+    note = "*This lesson no longer sets `gain`. Your answer is kept, and `check` still knows it.*"
+    notebook.cells += [v4.new_markdown_cell(note), v4.new_code_cell(f"{GAIN}\ncheck(gain)")]
+    nbformat.write(notebook, tmp_path / THIRD)
+    assert update(tmp_path).updated == [THIRD] and not update(tmp_path).updated
+    assert sources(tmp_path / THIRD) == [
+        *sources(notebooks()[3].path),
+        f"{GAIN}\n{off(NO_GAIN, 'check(gain)')}",
+    ]
+
+
+def test_a_lesson_that_cannot_be_written_is_left_with_no_backup(tmp_path, monkeypatch):
+    def disk_full(path, notebook):
+        raise OSError(28, "No space left on device", str(path))
+
+    before = files(released_folder(tmp_path))
+    for module in "updating", "folder":
+        monkeypatch.setattr(f"bpe_course.workspace.{module}.write_notebook", disk_full)
+    report = update_at_start(tmp_path)
+    assert set(report.left.values()) == {"No space left on device"} and len(report.left) == len(before) + 1
+    assert files(tmp_path) == before
 
 
 def test_an_untouched_released_folder_becomes_todays(tmp_path):
     folder = released_folder(tmp_path / "course")
     before = files(folder)
-    assert update_waiting(folder) and files(folder) == before
     report = update(folder)
     assert len(report.updated) == len(before) and not report.left and "Reload Notebook" in str(report)
     assert sorted(files(folder / "old_lessons").values()) == sorted(before.values())
@@ -74,7 +183,7 @@ def test_an_untouched_released_folder_becomes_todays(tmp_path):
         assert sources(folder / lesson.path.name) == sources(lesson.path)
 
     after = files(folder)
-    assert not update_waiting(folder) and str(update(folder)) == "Your lessons are up to date."
+    assert str(update(folder)) == "Your lessons are up to date."
     assert files(folder) == after
 
 
@@ -83,18 +192,22 @@ def test_every_edited_cell_of_a_released_folder_survives(tmp_path):
     mine = {}
     for path in folder.iterdir():
         notebook = nbformat.read(path, 4)
-        for cell in notebook.cells:
-            cell.source += "\n# mine"
+        for n, cell in enumerate(notebook.cells):
+            cell.source += f"\n# mine {n}"
         notebook.cells.insert(2, v4.new_markdown_cell("My note"))
         nbformat.write(notebook, path)
         mine[path] = sources(path)
-    assert not update(folder).left and not update_waiting(folder)
+    assert not update(folder).left and not update(folder).updated
     for path, texts in mine.items():
-        assert set(texts) <= set(sources(path))
+        mended_too = r"bpe_course\.(beyond|experiment)|stages|" + "|".join(
+            rf"check\({name}\)" for name in exercises_gone()
+        )
+        assert {text for text in texts if not re.search(mended_too, text)} <= set(sources(path))
+        assert {text.rpartition("\n")[2] for text in texts} <= set("\n".join(sources(path)).split("\n"))
         nbformat.validate(json.loads(path.read_bytes()))
 
 
-def test_a_retired_answer_and_an_edited_set_up_still_run(tmp_path):
+def test_an_answer_to_an_exercise_that_has_gone_and_an_edited_set_up_still_run(tmp_path):
     edits = {
         "from bpe_core.plain import merge\nfrom bpe_course": "import bpe_core as bpe\nfrom bpe_course import *\nMINE = 1",
         "def tricky_word": "def tricky_word():\n    return longest_match and story_tok and MINE\n\ncheck(tricky_word)",
@@ -130,7 +243,7 @@ def test_a_damaged_renamed_or_newer_notebook_is_reported_and_left(tmp_path):
     assert all(path.read_bytes() == content for path, content in left.items())
     assert THIRD in report.updated and SECOND in report.added and report.renamed == {"mine.ipynb": SECOND}
     for why, cause in zip(
-        report.left.values(), ["cut short", "a copy of 03", "newer", "none of"], strict=True
+        report.left.values(), ["cut short", "a copy of another", "newer", "none of"], strict=True
     ):
         assert cause in why and why in str(report)
 
@@ -140,7 +253,7 @@ def test_an_open_notebook_that_is_saved_over_the_update_is_updated_again(tmp_pat
     in_the_browser = path.read_text("utf-8").replace("    ...", "    return 'late'", 1)
     update(tmp_path)
     path.write_text(in_the_browser, "utf-8")
-    assert update_waiting(tmp_path) and update(tmp_path).updated == [SECOND]
+    assert update(tmp_path).updated == [SECOND]
     assert "return 'late'" in path.read_text("utf-8") and len(list(tmp_path.glob("old_lessons/02*"))) == 2
 
 
@@ -149,7 +262,7 @@ def test_fresh_copies_need_no_update_and_are_never_overwritten(tmp_path):
     shutil.copy(notebooks()[2].path, tmp_path)
     (tmp_path / THIRD).write_text("mine")
     before = files(tmp_path)
-    assert not copy_lessons(tmp_path) and not update_waiting(tmp_path) and not update(tmp_path).updated
+    assert not copy_lessons(tmp_path) and not update(tmp_path).updated
     assert files(tmp_path) == before
 
 

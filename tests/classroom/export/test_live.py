@@ -23,7 +23,7 @@ from bpe_course.data import places
 from bpe_course.exercises.catalogue import catalogue
 from bpe_course.exercises.solutions import solution_code
 from bpe_course.lessons import exercise_set_by, notebooks, source
-from bpe_course.workspace import copy_lessons, update_waiting, where_to_open
+from bpe_course.workspace import copy_lessons, update, where_to_open
 from tests.support.downloads import data_folder_with
 from tests.support.edition import SUB_PATH, edition, edition_url, export_live, served_from_sub_path  # noqa: F401  (fixtures)
 
@@ -136,7 +136,7 @@ def test_part_one_gives_the_installed_figures_and_a_zip_to_carry_on_with(learner
         archive.extractall(tmp_path)
     folder = tmp_path / "my-course"
     assert copy_lessons(folder) == [lesson.path.name for lesson in notebooks()[7:]]
-    assert where_to_open(folder) == notebooks()[7].path.name and not update_waiting(folder)
+    assert where_to_open(folder) == notebooks()[7].path.name and not update(folder).updated
     assert "def learn_in_chunks(" in (folder / "my_tokenizer.py").read_text(encoding="utf-8")
 
 

@@ -1,0 +1,62 @@
+"""The lessons as each earlier release gave them. `python -m authoring.release` adds a release to the list."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from ..lessons import Cell, digest, exercise_set_by, notebooks, source
+
+FILE = Path(__file__).with_name("releases.json")
+
+
+@dataclass(frozen=True)
+class Edition:
+    """One lesson, as one release gave it."""
+
+    digests: dict[str, str]  # the digest of each cell's source, by the cell's ID
+    slide_types: dict[str, str]  # by the cell's ID
+    exercises: list[str]
+
+    @classmethod
+    def of(cls, cells: list[Cell]) -> "Edition":
+        return cls(
+            {cell["id"]: digest(source(cell)) for cell in cells},
+            {cell["id"]: slide_type(cell) for cell in cells},
+            [name for cell in cells if (name := exercise_set_by(cell))],
+        )
+
+    def likeness_to(self, cells: list[Cell]) -> int:
+        """Count the cells that have one of this edition's IDs, and those that have one of its sources."""
+        same_ids = self.digests.keys() & {cell["id"] for cell in cells}
+        same_sources = set(self.digests.values()) & {digest(source(cell)) for cell in cells}
+        return len(same_ids) + len(same_sources)
+
+
+def slide_type(cell: Cell) -> str:
+    slideshow = cell["metadata"].get("slideshow")
+    return str(slideshow.get("slide_type", "")) if isinstance(slideshow, dict) else ""
+
+
+def editions_of(lesson_id: str) -> list[Edition]:
+    """Return a lesson's released editions, oldest first."""
+    return [edition for each_id, edition in _editions() if each_id == lesson_id]
+
+
+@cache
+def exercises_gone() -> set[str]:
+    """Return the exercises that an earlier release set, and that no lesson sets now."""
+    released = {name for _, edition in _editions() for name in edition.exercises}
+    return released.difference(*(lesson.exercises for lesson in notebooks()))
+
+
+@cache
+def _editions() -> list[tuple[str, Edition]]:
+    found = []
+    for lessons in json.loads(FILE.read_bytes()).values():
+        for lesson_id, lesson in lessons.items():
+            cells = [cell.split(":") for cell in lesson["cells"].split()]
+            digests = {cell_id: text for cell_id, text, _ in cells}
+            slide_types = {cell_id: slide for cell_id, _, slide in cells}
+            found.append((lesson_id, Edition(digests, slide_types, lesson["exercises"].split())))
+    return found
