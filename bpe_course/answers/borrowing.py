@@ -23,13 +23,13 @@ ENGINE = ("bpe_core.training", "bpe_core.fast", "bpe_core.tokenizer", "bpe_core.
 
 
 def is_imported(program: Program) -> bool:
-    """Whether the answer is our version in my_tokenizer.py, or the solution in the teacher's file."""
+    """Say whether the answer is our version in my_tokenizer.py, or the solution in the teacher's file."""
     last = program.definitions[-1:]
     return any(s.is_ours or s.text.startswith(f"from {TEACHERS_FILE.stem} import") for s in last)
 
 
 def is_pasted(exercise: Exercise, program: Program) -> bool:
-    """Whether the text is the solution that the course shows."""
+    """Say whether the answer's text is the solution that the course shows."""
     if any(SIGNATURE in statement.text for statement in program.definitions):
         return True
     if exercise.secret or exercise.bug_hunt:  # whoever mends the bug arrives at the solution
@@ -43,7 +43,7 @@ def is_pasted(exercise: Exercise, program: Program) -> bool:
 
 
 def calls_ours(exercise: Exercise, function: Function, cases: list[Case]) -> Iterator[bool]:
-    """For some of the cases, whether the function hands its work to the course."""
+    """Say, for each of a few cases, whether the function hands its work to the course."""
     yield str(getattr(inspect.unwrap(function), "__module__", "")).startswith(COURSE)
     # Where the task is to build the tokenizer, the finished one is as good as the solution.
     home = exercise.solution.__module__

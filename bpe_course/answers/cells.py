@@ -17,7 +17,7 @@ AROUND_A_LINE = re.compile(r"(?m)^([ \t]*(?:\w[\w, ]*= *)?)%time +")
 
 
 def statements_in(cell: str) -> list[Statement]:
-    """One for each part of a line with semicolons, and for each name of an import. Raises SyntaxError."""
+    """Give a cell's statements, splitting at semicolons and between imported names. Raises SyntaxError."""
     code = AROUND_A_CELL.sub(r"\1", cell).lstrip("\n")
     try:
         whole = split(code)[0]
@@ -49,7 +49,7 @@ def _taken_apart(statement: Statement) -> Iterator[Statement]:
 
 
 def as_imported(statements: Sequence[Statement]) -> list[Statement]:
-    """A file's statements, without the part that runs only when the file is run as a script."""
+    """Give a file's statements, without the part that runs only when the file is run as a script."""
     return [
         part
         for statement in statements
@@ -59,7 +59,7 @@ def as_imported(statements: Sequence[Statement]) -> list[Statement]:
 
 
 def with_own_files(statements: Sequence[Statement], modules: Modules) -> list[Statement]:
-    """With the code itself in place of each `from mine import name`, so that an answer stands alone."""
+    """Replace each `from mine import name` by the code that it imports, so that an answer stands alone."""
     taken = bound_in(statements)
     return [part for statement in statements for part in _copied_in(statement, modules, taken) or [statement]]
 

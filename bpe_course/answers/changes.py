@@ -41,12 +41,12 @@ class Changes:
         self.of = [self._in([statement.tree], aliases) for statement in statements]
 
     def by_functions_in(self, statement: Statement) -> set[str]:
-        """The variables that its functions may change when they are called."""
+        """Give the variables that the statement's functions may change when they are called."""
         functions = (node for node in nodes_in(statement.tree) if isinstance(node, ast.FunctionDef))
         return {name for function in functions for name in self._effect(function)[0]}
 
     def _in(self, block: Sequence[ast.stmt], aliases: dict[str, set[str]]) -> set[str]:
-        """`aliases` has, for a variable, those of whose value it is a part. It is kept up to date."""
+        """Give the variables that a block may change, and note in `aliases` which variables share a value."""
         changed = set()
         for node in chain.from_iterable(map(_acting_at_once, block)):
             for name in filter(None, map(_variable, self._touched_by(node))):
@@ -87,7 +87,7 @@ class Changes:
                 yield from owner or arguments
 
     def _effect(self, function: ast.FunctionDef) -> tuple[set[str], bool]:
-        """The global variables that it may change, and whether it may change an argument."""
+        """Give the global variables that a function may change, and whether it may change an argument."""
         if function not in self._effects:
             self._effects[function] = set(), False  # while this is worked out, in case it calls itself
             nodes = nodes_in(function)
@@ -101,7 +101,7 @@ class Changes:
 
 
 def _note_aliases(targets: list[ast.expr], value: ast.expr, aliases: dict[str, set[str]]) -> None:
-    """After `a = b = table[0]`, a change to `a` is one to `b` and to `table`."""
+    """Note shared values: after `a = b = table[0]`, a change to `a` also changes `b` and `table`."""
     sources = {_variable(part) for part in getattr(value, "elts", [value])} - {""}
     wholes = sources.union(*(aliases.get(source, ()) for source in sources))
     twins = {target.id for target in targets if isinstance(target, ast.Name)}
@@ -123,7 +123,7 @@ def _run_at_once(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def _variable(node: ast.expr) -> str:
-    """The variable of whose value an expression is a part, as `table` is for `table[0].rows`, or ""."""
+    """Name the variable that an expression reaches into, such as `table` for `table[0].rows`, or give ""."""
     match node:
         case ast.Name(name):
             return name

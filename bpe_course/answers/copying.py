@@ -9,7 +9,7 @@ import cloudpickle
 
 class _Copier(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
-        """cloudpickle sends a notebook's functions whole, except those under `@functools.cache`."""
+        """Copy a notebook's function under `@functools.cache`, which cloudpickle would send only by name."""
         if hasattr(type(thing), "cache_info") and thing.__module__ == "__main__":
             return functools.cache, (thing.__wrapped__,)
         return super().reducer_override(thing)

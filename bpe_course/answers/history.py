@@ -41,12 +41,12 @@ _running: list[_Cell] = []  # more than one where a magic runs a cell inside a c
 
 
 def shell() -> Any:
-    """IPython's shell, or None in a plain Python."""
+    """Give IPython's shell, or None in a plain Python."""
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
 def statements_run(even_if_gone: bool = False) -> list[Statement]:
-    """The statements so far, in the order that they ran."""
+    """Give the statements that this kernel has run, in the order that they ran."""
     follow()
     if _running:
         _running[0].note_line(reversed(list(traceback.walk_stack(sys._getframe()))))
@@ -55,7 +55,7 @@ def statements_run(even_if_gone: bool = False) -> list[Statement]:
 
 
 def statements_behind(function: Function) -> list[Statement]:
-    """The kernel's or, in a plain Python, those of the learner's file that defines `function`."""
+    """Give the kernel's statements or, in a plain Python, those of the file that defines `function`."""
     if shell():
         return statements_run()
     code = getattr(inspect.unwrap(function), "__code__", None)
@@ -75,7 +75,7 @@ def follow() -> None:
 
 
 def _request() -> dict[str, Any]:
-    """What the front end sent with the cell that is running."""
+    """Give the metadata that the front end sent with the cell that is running."""
     message = getattr(shell(), "parent_header", None) or {}
     return dict(message.get("metadata") or {})
 

@@ -30,24 +30,25 @@ class Program:
 
     @property
     def definitions(self) -> list[Statement]:
-        """The statements that bind its name."""
+        """Give the statements that bind the exercise's name."""
         return [statement for statement in self.statements if self.name in statement.binds]
 
     @property
     def asks_for(self) -> set[str]:
+        """Name the exercises whose functions it asks `yours` for."""
         calls = (call for statement in self.statements for call in calls_of_yours(statement.tree))
-        return {ast.literal_eval(name) for call in calls for name in call.args} - {self.name}
+        return {ast.literal_eval(name) for call in calls for name in call.args}
 
     @property
     def digest(self) -> str:
-        """The same for two that differ only in comments, layout, or where a plain function or import stands."""
+        """Give a fingerprint that ignores comments, layout, and the order of plain functions and imports."""
         anywhere = {s for s in self.statements if s.is_import or (s.body and not s.needs_at_once)}
         in_order = [statement.meaning for statement in self.statements if statement not in anywhere]
         lent = sorted(program.digest for program in self.lent.values())
         return digest("\n".join([*sorted(statement.meaning for statement in anywhere), *in_order, *lent]))
 
     def namespace(self) -> dict[str, Any]:
-        """Its variables before its first statement."""
+        """Give the variables that exist before its first statement runs."""
 
         def yours(*names: str) -> Any:
             found = [
@@ -58,7 +59,7 @@ class Program:
         return {"__name__": "__main__", "yours": yours, "display": print}
 
     def function(self) -> Function:
-        """Run it here, apart from any notebook's variables."""
+        """Run the statements here, apart from any notebook's variables, and give the function."""
         names = self.namespace()
         for statement in self.statements:
             run(statement, names)
@@ -67,14 +68,26 @@ class Program:
 
 
 def calls_of_yours(tree: ast.AST) -> list[ast.Call]:
-    """Those that spell out the names that they ask for."""
+    """Find the calls of `yours` whose arguments are written out, as in `yours("merge")`."""
     calls = (node for node in nodes_in(tree) if isinstance(node, ast.Call))
     named = (call for call in calls if getattr(call.func, "id", "") == "yours")
     return [call for call in named if all(isinstance(name, ast.Constant) for name in call.args)]
 
 
+def without_loans(name: str, statements: Sequence[Statement]) -> list[Statement]:
+    """Let `name` mean the learner's own answer, even if a later line such as `merge = yours("merge")` took it."""
+    result = list(statements)
+    for place in reversed([n for n, statement in enumerate(statements) if name in statement.binds]):
+        if not isinstance(tree := statements[place].tree, ast.Assign) or tree.value not in calls_of_yours(
+            tree
+        ):
+            return result
+        result[place] = statements[place].renamed(name, f"lent_{name}")
+    return list(statements)  # there is no answer but the loan
+
+
 def file_of(statement: Statement) -> str:
-    """A name under which tracebacks and `inspect` find its lines, numbered as in its cell."""
+    """Give a file name under which tracebacks and `inspect` find the statement, numbered as in its cell."""
     source = "\n" * (statement.line - 1) + statement.text
     file = f"<answer {digest(source)}-{statement.line}>"
     linecache.cache[file] = len(source), None, [line + "\n" for line in source.split("\n")], file
@@ -82,6 +95,6 @@ def file_of(statement: Statement) -> str:
 
 
 def run(statement: Statement, names: dict[str, Any]) -> None:
-    """Type hints are not evaluated, so that an answer means the same in every version of Python."""
+    """Run a statement without evaluating its type hints, so that it means the same in every Python."""
     file = file_of(statement)
     exec(compiled("".join(linecache.getlines(file)), file, __future__.annotations.compiler_flag), names)

@@ -17,7 +17,7 @@ ALWAYS_BIND = (*DEFINITIONS, ast.ImportFrom, ast.Assign, ast.AnnAssign, ast.AugA
 def needed_for(
     names: Iterable[str], statements: Sequence[Statement], given: Collection[str] = ()
 ) -> list[Statement]:
-    """The statements that give `names` the values that they end with, in order. The `given` are not sought."""
+    """Pick, in order, the statements that give `names` their final values. Names in `given` need none."""
     return Slicer(statements).needed_for(names, given)
 
 
@@ -37,7 +37,7 @@ class Slicer:
     def needed_for(
         self, names: Iterable[str], given: Collection[str] = (), end: int | None = None
     ) -> list[Statement]:
-        """As the function of this name, for the values that `names` have before the place `end`."""
+        """Pick, in order, the statements that give `names` the values that they have before the place `end`."""
         wanted = set(names)
         end = len(self.statements) if end is None else end
         waiting = {(name, end, end) for name in wanted}  # a name, where it is read, and where it is used
@@ -52,7 +52,7 @@ class Slicer:
         return [self.statements[place] for place in sorted(taken)]
 
     def _needs_of(self, place: int, used: int) -> set[tuple[str, int, int]]:
-        """A function reads its variables when it is used: at once perhaps, and later by whoever holds it."""
+        """Give the names that a statement reads, and when. A function's body reads them when it is used."""
         statement = self.statements[place]
         now = statement.needs_at_once
         if not isinstance(statement.tree, DEFINITIONS):
@@ -61,7 +61,7 @@ class Slicer:
         return at_once | {(name, used, used) for name in statement.needs_later}
 
     def _making(self, name: str, read: int, used: int, wanted: set[str]) -> list[int]:
-        """The statements that bind `name` before it is read, and those that go on to change its value."""
+        """Find the statements that bind `name` before it is read, and those that go on to change its value."""
         binding = [place for place in self.binding[name] if place < read]
         if not binding and not hasattr(builtins, name):  # the cells may have run in another order
             binding = [place for place in self.binding[name] if place > read][:1]

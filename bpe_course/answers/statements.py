@@ -26,13 +26,13 @@ T = TypeVar("T")
 
 
 def _by_text(method: Callable[["Statement"], T]) -> "cached_property[T]":
-    """Worked out once for a text, as every check reads the same statements again."""
+    """Make a property that is worked out once for each text, as every check reads the same statements again."""
     return cached_property(lru_cache(REMEMBERED)(method))
 
 
 @dataclass(frozen=True)
 class Statement:
-    """Whole lines of source. The mark OURS counts as a part of the statement under it."""
+    """One top-level statement, as whole lines of source. The comment OURS is part of the statement under it."""
 
     text: str
     above: str = field(default="", compare=False)  # the comments and blank lines since the statement before
@@ -43,7 +43,7 @@ class Statement:
 
     @_by_text
     def tree(self) -> ast.stmt:
-        """The statement itself, even where it is `guarded`."""
+        """Parse the statement. The `try` that `guarded` adds is left out."""
         node = parse(self.text).body[0]
         return node.body[0] if isinstance(node, ast.Try) and self.text.endswith(GUARD) else node
 
@@ -53,7 +53,7 @@ class Statement:
 
     @_by_text
     def meaning(self) -> str:
-        """The statement without its comments or layout."""
+        """Give the statement's text without its comments or layout."""
         return ast.unparse(self.tree)
 
     @_by_text
@@ -63,12 +63,12 @@ class Statement:
 
     @_by_text
     def needs_at_once(self) -> set[str]:
-        """What it needs in order to run."""
+        """Give the names that the statement reads as it runs."""
         return set(_read_before_set(self.code)) - {"__name__", "__annotations__"}
 
     @_by_text
     def needs_later(self) -> set[str]:
-        """What its functions need when they are called."""
+        """Give the global names that its functions read when they are called."""
         return {name for code in _functions_in(self.code) for name in names_used(code)}
 
     @property
@@ -95,19 +95,21 @@ class Statement:
 
     @_by_text
     def body(self) -> list[str]:
-        """What a function does, without its heading, docstring, comments or layout."""
+        """Give a function's body without its docstring, comments or layout. Other statements have no body."""
         if not isinstance(self.tree, ast.FunctionDef):
             return []
         has_docstring = ast.get_docstring(self.tree) is not None
         return [ast.dump(node) for node in self.tree.body[has_docstring:]]
 
     def guarded(self) -> "Statement":
-        """In a `try`, so that a package that is missing does not stop the rest of its file."""
+        """Put it in a `try`, so that a missing package does not stop the rest of its file."""
+        if self.text.endswith(GUARD):
+            return self
         mark = f"{OURS}\n" if self.is_ours else ""
         return Statement(f"{mark}try:\n{indent(self.meaning, '    ')}\n{GUARD}")
 
     def renamed(self, old: str, new: str) -> "Statement":
-        """With the variable `old` called `new`. Attributes, strings and comments stay as they are."""
+        """Rename the variable `old` to `new`. Attributes, strings and comments stay as they are."""
         if old == new or old not in self.binds | self.needs | declared_global(self.tree):
             return self
         lines = self.text.encode().split(b"\n")  # the parser counts columns in bytes
@@ -118,7 +120,7 @@ class Statement:
 
 
 def _runs_at_once(code: CodeType) -> bool:
-    """As the body of a class does."""
+    """Say whether the code runs where it is defined, as a class's body or a comprehension does."""
     return not code.co_flags & CO_NEWLOCALS or code.co_name in COMPREHENSIONS
 
 
@@ -150,7 +152,7 @@ def declared_global(tree: ast.AST) -> set[str]:
 
 
 def _mentions(tree: ast.AST, old: str, new: str) -> Iterator[tuple[int, int, str, str]]:
-    """For each mention of `old`: the row and column to search from, a pattern, and what replaces it."""
+    """Give, for each mention of `old`, the row and column to search from, a pattern, and its replacement."""
     for node in ast.walk(tree):
         if isinstance(node, ast.alias) and (node.asname or node.name) == old:
             yield node.lineno, node.col_offset, rf"^[\w.]+(\s+as\s+{old})?", f"{node.name} as {new}"
@@ -175,7 +177,7 @@ def compiled(source: str, filename: str, flags: int = 0) -> CodeType:
 
 
 def split(source: str) -> tuple[list[Statement], str]:
-    """The statements of `source`, and the comments after the last. Raises SyntaxError."""
+    """Give the statements of `source`, and the comments after the last one. Raises SyntaxError."""
     compiled(source, "<source>")  # some faults, such as a stray `return`, get past the parser
     lines = [line + "\n" for line in source.removesuffix("\n").split("\n")]
     found: list[Statement] = []
@@ -198,12 +200,12 @@ def bound_in(statements: Iterable[Statement]) -> set[str]:
 
 
 def lacking_in(statements: Iterable[Statement]) -> set[str]:
-    """The names that they need and do not bind. Python's own are among them."""
+    """Give the names that the statements read but do not bind, including Python's own, such as `len`."""
     listed = list(statements)
     return {name for statement in listed for name in statement.needs} - bound_in(listed)
 
 
 def unused(name: str, taken: Iterable[str]) -> str:
-    """`name`, or else the first of `name_2`, `name_3`, ... that is not taken."""
+    """Give `name`, or else the first of `name_2`, `name_3`, ... that is not taken."""
     names = set(taken)
     return next(new for n in count(1) if (new := f"{name}_{n}" if n > 1 else name) not in names)

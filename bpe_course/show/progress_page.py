@@ -1,44 +1,61 @@
 """The learner's progress, for the start page and the project."""
 
+from collections.abc import Sequence
+
 from ..exercises.catalogue import find
 from ..lessons import Lesson, notebooks
-from ..views.markup import Html, join, line, notice, table, tag
+from ..tutor.checking import check_changed_answers
+from ..views.markup import Html, join, line, notice, prose, table, tag
+from ..views.states import Kind, State, badge, explanation
 from ..workspace import course_folder, progress_in
 from ..workspace.folder import copy_of
 from ..workspace.progress import Progress
 
 
 def progress(lesson: str | None = None) -> Html:
-    """What has been passed in this course folder, and where to go on. With a lesson's ID, its points."""
-    so_far = progress_in(course_folder())
-    if lesson is None:
-        return progress_table(so_far)
-    if not (chosen := next((each for each in notebooks() if each.id == lesson), None)):
+    """Show the state of every exercise, and where to go on. Given a lesson's ID, show that lesson's points."""
+    chosen = next((each for each in notebooks() if each.id == lesson), None)
+    if lesson is not None and not chosen:
         raise ValueError(f'No lesson has the ID {lesson!r}. The project has "project".')
-    rows = [(_exercise(name, name in so_far.passed), find(name).points) for name in chosen.exercises]
-    return join(line(tag("b", so_far.points(chosen))), table(["Exercise", "Points"], rows))
+    check_changed_answers()
+    so_far = progress_in(course_folder())
+    faults = (notice(prose(fault), tone="bad") for fault in so_far.faults)
+    return join(*faults, _points(so_far, chosen) if chosen else _whole_course(so_far))
 
 
-def progress_table(progress: Progress) -> Html:
-    """Where to go on, and each lesson's exercises with a tick for those that are passed."""
+def _whole_course(progress: Progress) -> Html:
     onward = join(" Go on with ", _link(progress.go_on)) if progress.go_on else " That is all of them."
     rows = []
     for lesson in progress.lessons:
-        ticks = (_exercise(name, name in progress.passed) for name in lesson.exercises)
-        rows.append((_link(lesson), join(*ticks, progress.points(lesson))))
+        badges = (badge(progress.states[name].kind, name) for name in lesson.exercises)
+        rows.append((_link(lesson), join(*badges, progress.points(lesson))))
     return join(
-        notice(progress.fault, tone="bad") if progress.fault else "",
         line(tag("b", progress.summary), onward),
+        _reasons_and_key(list(progress.states.values())),
         table(["Lesson", "Exercises"], rows),
     )
+
+
+def _points(progress: Progress, lesson: Lesson) -> Html:
+    states = [progress.states[name] for name in lesson.exercises]
+    rows = [
+        (
+            badge(state.kind, state.name),
+            f"{find(state.name).points * state.earns} of {find(state.name).points}",
+        )
+        for state in states
+    ]
+    return join(
+        line(tag("b", progress.points(lesson))), _reasons_and_key(states), table(["Exercise", "Points"], rows)
+    )
+
+
+def _reasons_and_key(states: Sequence[State]) -> Html:
+    """Give the reason for each exercise that needs attention, and say what the marks in use mean."""
+    kinds = [kind for kind in Kind if any(state.kind is kind for state in states)]
+    return join(*map(explanation, states), line("Key: ", *(badge(kind, kind.value) for kind in kinds)))
 
 
 def _link(lesson: Lesson) -> Html:
     folder = course_folder()
     return tag("a", lesson.title, href=(copy_of(lesson, folder) if folder else lesson.path).name)
-
-
-def _exercise(name: str, passed: bool) -> Html:
-    colours = ";background-color:#e0f5ec;color:#111111" if passed else ""
-    style = f"display:inline-block;margin:0.1em 0.3em 0.1em 0;padding:0 0.4em;border-radius:0.3em{colours}"
-    return join(tag("span", "✓ " if passed else "○ ", name, style=style), " ")

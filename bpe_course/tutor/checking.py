@@ -1,48 +1,31 @@
-"""`check`."""
+"""`check`: judge an answer, record the outcome, and tell the learner where the exercise stands."""
 
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 from weakref import WeakSet
 
-from ..answers.history import shell
-from ..answers.verdict import Verdict
+from ..answers.cells import statements_in
+from ..answers.history import shell, statements_run
+from ..answers.program import Program, without_loans
+from ..answers.statements import Statement
+from ..answers.verdict import Verdict, unsolved
 from ..exercises.catalogue import find
 from ..exercises.exercise import Exercise, Function
+from ..lessons import source
 from ..views import feedback
-from ..views.markup import Html, as_text, aside, join, line, notice, prose
-from ..workspace.folder import course_folder, is_under_nbval
+from ..views.markup import Html, aside, join, line, notice, prose
+from ..views.states import Kind, explanation
+from ..workspace.folder import cell_setting, course_folder
 from ..workspace.keeping import record_check
-from .finding import examine
-
-NO_FOLDER = (
-    "This notebook is not in a course folder, so your answers are kept in the notebook alone: save it. "
-    "For later lessons to run on them, start the course with `bpe-course`, and work on the copies in `my-course`."
-)
+from ..workspace.states import standings
+from ..workspace.tokenizer_file import NAME
+from .finding import examine, judge_for
+from .lending import Loan, loan_of
+from .result import Result
 
 solved: dict[str, Function] = {}  # the functions that passed their latest check, in this kernel
 listeners: WeakSet[Any] = WeakSet()  # widgets to refresh when `solved` may have changed
-_said_once: set[str] = set()
-
-
-@dataclass(frozen=True, repr=False)
-class Result:
-    """The outcome of a check. `str()` gives the feedback as text."""
-
-    passed: bool  # it is right on every case, whoever wrote it
-    feedback: Html
-    hints: str = ""
-    result: str = ""  # as `grade` words it
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    def __repr__(self) -> str:
-        return as_text(self.feedback)
-
-    def _repr_html_(self) -> str:
-        return join(self.feedback, self.hints)._repr_html_()
+_checked: dict[str, set[Statement]] = {}  # the statements that each answer had at its latest check
 
 
 def check(function: Function) -> Result:
@@ -50,37 +33,74 @@ def check(function: Function) -> Result:
     try:
         exercise = asked_about(function if callable(function) else f"the value {function!r}")
     except ValueError as error:
-        return Result(False, notice(error, tone="bad"), result="unsolved")
-    name = exercise.name
-    verdict, warnings = examine(exercise, function)
-    is_right = verdict.result in ("passed", "borrowed")
+        return Result(False, "unsolved", notice(error, tone="bad"))
+    loan = loan_of(exercise.name, function)
+    if loan and not loan.replaced:
+        verdict, remarks = _check_loan(exercise, loan)
+    else:
+        verdict, remarks = _check_answer(exercise, function)
+    if verdict.result in ("passed", "borrowed"):
+        return Result(True, verdict.result, join(verdict.feedback, remarks))
+    stuck = "" if exercise.secret else f"Still stuck? Run `solution({exercise.name})` in a new cell."
+    hints = feedback.hint_ladder(exercise.hints, then=line(prose(stuck)))
+    return Result(False, verdict.result, join(verdict.feedback, remarks), hints)
+
+
+def _check_answer(exercise: Exercise, function: Function) -> tuple[Verdict, Html]:
+    """Judge and record the answer in this notebook. Give its verdict, and what to show under the verdict."""
+    name, loan = exercise.name, loan_of(exercise.name, function)
+    function = loan.replaced if loan and loan.replaced else function
+    verdict, only_here, to_hand_in = examine(exercise, function)
+    program = Program.of(name, without_loans(name, statements_run()))
+    _checked[name] = set(program.statements)
+    to_record = unsolved(name) if exercise.bug_hunt and _is_as_given(program) else verdict
+    state, notes = record_check(name, function, to_record, only_here)
     solved.pop(name, None)
-    if is_right:
+    if verdict.result in ("passed", "borrowed"):
         solved[name] = function
-    kept = record_check(name, function, verdict)
     for listener in list(listeners):
         listener.refresh()
-    if not is_right:
-        stuck = "" if exercise.secret else f"Still stuck? Run `solution({name})` in a new cell."
-        hints = feedback.hint_ladder(exercise.hints, then=line(prose(stuck)))
-        return Result(False, verdict.feedback, hints, verdict.result)
-    notices = [notice(prose(warning)) for warning in [*warnings, *_remarks(name, verdict)]]
-    shown = join(verdict.feedback, *notices, aside(prose(kept)) if kept else "")
-    return Result(True, shown, result=verdict.result)
+    if loan:
+        notes.append(f"This check tried the `{name}` in your own cell, not the one that `yours` gave.")
+    warnings = [*to_hand_in, *(f"`{name}` {habit}" for habit in verdict.habits)]
+    shown = [notice(prose(warning)) for warning in warnings]
+    if state.kind is not Kind.FAILS:
+        shown.append(explanation(state, with_link=False))
+    elif state.has_passed:  # the verdict itself gives the reason
+        shown.append(notice(prose(state.headline)))
+    if small_print := " ".join(notes).strip():
+        shown.append(aside(prose(small_print)))
+    return verdict, join(*shown)
 
 
-def _remarks(name: str, verdict: Verdict) -> Iterator[str]:
-    for habit in verdict.habits:
-        yield f"`{name}` {habit}"
-    if verdict.flaw:
-        yield f"But it {verdict.flaw} Until that is mended, later lessons run on ours."
-    is_alone = shell() and not course_folder() and not is_under_nbval()
-    if verdict.lets_go_on and is_alone and NO_FOLDER not in _said_once:
-        _said_once.add(NO_FOLDER)
-        yield NO_FOLDER
+def _is_as_given(program: Program) -> bool:
+    """Say whether the function is still just as its lesson gives it."""
+    found = cell_setting(program.name)
+    given = [statement.meaning for statement in statements_in(source(found[1]))] if found else []
+    return any(statement.meaning in given for statement in program.definitions[-1:])
+
+
+def _check_loan(exercise: Exercise, loan: Loan) -> tuple[Verdict, Html]:
+    """Judge a function from `yours`, where this kernel has no answer of its own. The state does not change."""
+    name = exercise.name
+    verdict = judge_for(exercise)(loan.program or loan.function)
+    if loan.program:
+        origin = f"This is the `{name}` that you kept. To have it marked, hand in its lesson or `{NAME}`."
+    else:
+        origin = f"This is our `{name}`, which `yours` gave you. To check your own, run its cell."
+    state = standings(course_folder(), [name])[name].state
+    return verdict, join(explanation(state), aside(prose(origin)))
+
+
+def check_changed_answers() -> None:
+    """Check again, without showing a verdict, each answer whose cells have been changed since its check."""
+    present = set(statements_run())
+    for name, statements in list(_checked.items()):
+        if not statements <= present and callable(function := shell().user_ns.get(name)):
+            _check_answer(find(name), function)
 
 
 def asked_about(function: Function | str) -> Exercise:
-    """For a function that the learner's cell has called."""
+    """Find the exercise that is meant, for a function that was called straight from the learner's cell."""
     cell = sys._getframe(2)
     return find(function, cell.f_globals | dict(cell.f_locals))

@@ -4,11 +4,12 @@ import builtins
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ..answers.cells import with_own_files
 from ..answers.history import shell, statements_behind, statements_run
 from ..answers.judging import Judge
-from ..answers.program import Program
+from ..answers.program import Program, without_loans
 from ..answers.statements import Statement, bound_in, lacking_in
 from ..answers.verdict import Verdict, said, unsolved
 from ..exercises.exercise import Exercise, Function
@@ -17,38 +18,55 @@ from ..exercises.trial import is_stub
 from ..workspace.folder import course_folder, modules_in
 from ..workspace.kept_answers import verdicts
 from ..workspace.tokenizer_file import NAME
-from .lending import lent_here
+from .lending import loans
 
-MOVE = "Move what that line does into this cell, as plain Python that reads no file and no earlier output."
+MOVE = "Move what that line does into the answer's cell, as plain Python that reads no file and no earlier output."
 GLANCE = 1 / 3  # of the usual patience, to see whether the live function fails in the same way
 
 
-def examine(exercise: Exercise, function: Function) -> tuple[Verdict, list[str]]:
-    """The verdict on what a saved notebook would hold, and the reasons for which `grade` could differ."""
+class Finding(NamedTuple):
+    """The verdict on an answer, and the reasons for which a teacher's marking could differ from it."""
+
+    verdict: Verdict
+    only_here: str = ""  # why a right answer works only in this kernel
+    to_hand_in: tuple[str, ...] = ()  # a sentence for each file that marking would need
+
+
+def judge_for(exercise: Exercise) -> Judge:
+    """Make a judge that lets an answer import the learner's own Python files."""
+    return Judge(exercise, modules_in(course_folder() or Path()))
+
+
+def examine(exercise: Exercise, function: Function) -> Finding:
+    """Judge the answer as a saved notebook would hold it. If that fails, try the live function too."""
     if is_stub(function):
-        return unsolved(exercise.name), []
-    judge, cells = Judge(exercise, modules_in(course_folder() or Path())), statements_behind(function)
+        return Finding(unsolved(exercise.name))
+    judge, cells = judge_for(exercise), without_loans(exercise.name, statements_behind(function))
     program = Program.of(exercise.name, with_own_files(cells, judge.modules))
     if program.definitions:
         verdict, needs_own = _of_program(judge, program)
         if verdict.result in ("passed", "borrowed"):
-            return verdict, _to_hand_in(Program.of(exercise.name, cells), judge, needs_own)
+            return Finding(
+                verdict, to_hand_in=_to_hand_in(Program.of(exercise.name, cells), judge, needs_own)
+            )
         glance = _of_live(replace(judge, finds_cause=False, tries_at_size=False, patience=GLANCE), function)
         is_whole = not lacking_in(program.statements) & globals_used(function).keys()
         is_alike = (
             (glance.result, glance.evidence) == (verdict.result, verdict.evidence) if glance else is_whole
         )
         if is_alike:
-            return verdict, []
+            return Finding(verdict)
     advice = f"`{exercise.name}` uses something that cannot be copied for checking. Let it work from its arguments."
-    live = _of_live(judge, function) or said("failed", advice)
-    return live, [_only_here(program)] if live.result == "passed" and shell() else []
+    unmarked = replace(exercise, points=0)  # so that the verdict promises no points
+    live = _of_live(replace(judge, exercise=unmarked), function) or said("failed", advice)
+    return Finding(live, _only_here(program) if live.result == "passed" else "")
 
 
 def _of_program(judge: Judge, program: Program) -> tuple[Verdict, bool]:
-    """First on our helpers, as when the notebook is handed in alone. Also gives whether it needs the learner's."""
-    lent = {name: lent_here[name] for name in program.asks_for & lent_here.keys()}
-    verdict = verdicts[program.name, program.digest] = judge(program)
+    """Judge it on our helpers, as marking would, and only then on the learner's. Say whether it needs theirs."""
+    lent = {name: own for name in program.asks_for & loans.keys() if (own := loans[name].program)}
+    verdict = judge(program)
+    verdicts[program.name] = {program.digest: verdict}
     if lent and not verdict.lets_go_on:
         return judge(replace(program, lent=lent)), True
     return verdict._replace(program=verdict.program and replace(verdict.program, lent=lent)), False
@@ -61,37 +79,38 @@ def _of_live(judge: Judge, function: Function) -> Verdict | None:
         return None
 
 
-def _to_hand_in(program: Program, judge: Judge, needs_own: bool) -> list[str]:
+def _to_hand_in(program: Program, judge: Judge, needs_own: bool) -> tuple[str, ...]:
     imported = {f"{s.meaning.split()[1]}.py" for s in program.statements if s.is_import}
     files = sorted(imported & judge.modules.keys() | ({NAME} if needs_own else set()))
-    return [
+    return tuple(
         f"`{program.name}` relies on your `{file}`. To have it marked, hand that file in too."
         for file in files
-    ]
+    )
 
 
 def _only_here(program: Program) -> str:
-    opening = f"But `{program.name}` passes only in this kernel, so it can be neither kept nor marked."
-    ever = statements_run(even_if_gone=True)
+    """Say why the live function passes where its Program does not, and which line to move."""
+    if not shell():
+        return "Its source could not be read whole, so it cannot be marked either."
+    opening = "It works only in this running notebook, so it cannot be marked either."
+    ever = without_loans(program.name, statements_run(even_if_gone=True))
     whole = Program.of(program.name, ever)
     if gone := [statement for statement in whole.statements if statement not in program.statements]:
         where = "from a cell that has since been changed, cut or deleted"
-        return (
-            f"{opening} It depends on the line `{_line(gone[-1])}`, {where}. Move that code into this cell."
-        )
+        return f"{opening} It depends on the line `{_line(gone[-1])}`, {where}. Put that code in the answer's cell."
     if culprit := _culprit(whole, ever):
         return f"{opening} It depends on the line `{_line(culprit)}`. {MOVE}"
-    return f"{opening} Define it, and all that it uses, in cells of this notebook."
+    return f"{opening} Define it, and all that it uses, in cells of the notebook."
 
 
 def _line(statement: Statement) -> str:
-    """Its first line, with a magic as the learner typed it."""
+    """Give the statement's first line, with a magic as the learner typed it."""
     line = statement.text.strip().partition("\n")[0].replace("`", "'")
     return re.sub(r"get_ipython\(\)\.run_\w+_magic\('(\w+)', '([^']*)'.*", r"%\1 \2", line)[:100]
 
 
 def _culprit(program: Program, ever: list[Statement]) -> Statement | None:
-    """The line that the live function seems to owe something to, and the Program lacks or cannot run."""
+    """Find the likeliest line that the live function relies on, and that its Program lacks or cannot run."""
     taken = program.statements
     lacking = lacking_in(taken) - {"yours", "display", *vars(builtins)} if taken else {program.name}
     values = [s for s in taken if not s.body and not s.is_import]
@@ -109,5 +128,5 @@ def _culprit(program: Program, ever: list[Statement]) -> Statement | None:
 
 
 def _mentioning(names: set[str], statements: list[Statement]) -> list[Statement]:
-    """Even inside a string."""
+    """Pick the statements whose text has one of the names, even if only inside a string."""
     return [statement for statement in statements if names & set(re.findall(r"\w+", statement.text))]

@@ -12,7 +12,7 @@ _hints_given: Counter[str] = Counter()
 
 
 def hint(function: Function | str) -> Html:
-    """The next hint: each call goes one step further."""
+    """Show the next hint for an exercise. Each call goes one step further."""
     exercise = asked_about(function)
     _hints_given[exercise.name] += 1
     given = exercise.hints[: _hints_given[exercise.name]]
@@ -22,7 +22,7 @@ def hint(function: Function | str) -> Html:
 
 
 def solution(function: Function | str) -> Html:
-    """One right answer, ready to paste into the lesson."""
+    """Show one right answer, ready to paste into the lesson."""
     if (exercise := asked_about(function)).secret:
         return notice(
             prose(f"This one is set work, so no answer is shown. `hint({exercise.name})` may help.")

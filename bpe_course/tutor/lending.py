@@ -2,82 +2,101 @@
 
 import io
 import re
-from collections.abc import Iterator
-from contextlib import redirect_stderr, redirect_stdout, suppress
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
 from functools import wraps
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..answers.program import Program
-from ..answers.soundness import PRINTS
 from ..exercises.catalogue import find
 from ..exercises.exercise import Function
-from ..views.feedback import whose
+from ..exercises.trial import is_stub
+from ..views.states import State, whose
 from ..workspace.folder import course_folder
 from ..workspace.keeping import passed_here
-from ..workspace.kept_answers import KeptAnswers
 from ..workspace.linking import closed
-from ..workspace.record import Record, changing
-from ..workspace.tokenizer_file import NAME
+from ..workspace.states import standings
 
 PRINTING = re.compile(r"print|display|stdout|stderr|tqdm")
 
-lent_here: dict[str, Program] = {}  # what `yours` last gave, where it was the learner's
+
+class Own(NamedTuple):
+    """The learner's function for an exercise, if they have one to use."""
+
+    state: State
+    function: Function | None = None
+    program: Program | None = None  # its source, unless it works only in this kernel
+
+
+class Loan(NamedTuple):
+    """What `yours` gave for an exercise."""
+
+    function: Function
+    program: Program | None  # its source, where it is the learner's
+    replaced: Function | None  # the answer that had the exercise's name in the notebook until then
+
+
+loans: dict[str, Loan] = {}  # the latest for each exercise
 
 
 def yours(*names: str) -> Any:
-    """The functions of these exercises, with a notice of whose each is. One name gives the function itself."""
+    """Give the functions of these exercises, and show whose each is. One name gives one function, not a tuple."""
     from IPython.display import display
 
     if not (exercises := [find(name) for name in names]):
         raise ValueError('Name exercises of the lessons, as in yours("count_pairs", "merge").')
-    remarks: list[str] = []
-    found = {exercise.name: own(exercise.name, remarks) for exercise in exercises}
-    if lacking := [each.name for each in exercises if each.secret and not found[each.name]]:
+    found = own([exercise.name for exercise in exercises])
+    if lacking := [each.name for each in exercises if each.secret and not found[each.name].function]:
         raise ValueError(
             f"{lacking[0]} has not passed its check, and the course has no version of it to lend."
         )
-    theirs = [name for name, function in found.items() if function]
-    display(whose(theirs, [name for name in found if name not in theirs], list(dict.fromkeys(remarks))))
-    functions = [found[exercise.name] or exercise.solution for exercise in exercises]
+    theirs = [each.state for each in found.values() if each.function]
+    display(whose(theirs, [each.state for each in found.values() if not each.function]))
+    for name, each in found.items():
+        answer = _answer_among(sys._getframe(1).f_globals, name)
+        loans[name] = Loan(each.function or find(name).solution, each.program, answer)
+    functions = [loans[exercise.name].function for exercise in exercises]
     return functions[0] if len(functions) == 1 else tuple(functions)
 
 
-def own(name: str, remarks: list[str] | None = None, even_if_flawed: bool = False) -> Function | None:
-    """The learner's function, if they have one that is sound. `remarks` gains the reason for any that is not."""
-    remarks = [] if remarks is None else remarks
-    lent_here.pop(name, None)
-    verdict, live = passed_here.get(name, (None, None))
-    if verdict and verdict.flaw and not even_if_flawed:
-        remarks.append(f"Your `{name}` {verdict.flaw}")
-        return None
-    if verdict and not verdict.program:
-        return _quiet(live) if live and PRINTS in verdict.habits else live
-    folder = course_folder()
-    for program in [verdict.program] if verdict else _kept(name, folder, remarks) if folder else []:
-        with suppress(Exception, SystemExit), redirect_stdout(io.StringIO()):
-            assert program
+def loan_of(name: str, function: object) -> Loan | None:
+    """Give the loan, if `function` is what `yours` last gave for this exercise."""
+    return loans[name] if name in loans and loans[name].function is function else None
+
+
+def _answer_among(variables: dict[str, Any], name: str) -> Function | None:
+    """Find the answer that the learner has written in their notebook, even if an earlier loan has its name."""
+    function = variables.get(name)
+    if loan := loan_of(name, function):
+        return loan.replaced
+    return function if callable(function) and not is_stub(function) else None
+
+
+def own(names: list[str], even_if_flawed: bool = False) -> dict[str, Own]:
+    """Find the learner's function for each exercise: one that only this kernel has, or else the kept one."""
+    found = {}
+    for name, (state, program, is_sound) in standings(course_folder(), names).items():
+        live = None
+        if name in passed_here:
+            verdict, live = passed_here[name]
+            program, is_sound = verdict.program, not verdict.flaw
+            live = _quiet(live) if verdict.prints else live
+        if not (is_sound or even_if_flawed):
+            found[name] = Own(state)
+        else:
+            found[name] = _loaded(state, program) if program else Own(state, live)
+    return found
+
+
+def _loaded(state: State, program: Program) -> Own:
+    try:
+        with redirect_stdout(io.StringIO()):
             function = program.function()
-            lent_here[name] = program
-            may_print = any(PRINTING.search(statement.meaning) for statement in closed(program))
-            return _quiet(function) if may_print else function
-    return None
-
-
-def _kept(name: str, folder: Path, remarks: list[str]) -> Iterator[Program]:
-    """The file's version, and then the one that last passed, if they are sound."""
-    kept_answers = KeptAnswers(folder, Record.read(folder))
-    if kept_answers.file.fault:
-        remarks.append(f"`{NAME}` {kept_answers.file.fault}, so it is not used.")
-    known_before = kept_answers.record.proven.get(name)
-    for where, program in kept_answers.versions(name):
-        if fault := kept_answers.fault_of(program):
-            remarks.append(f"The `{name}` {where} {fault}")
-            continue
-        if known_before != program.digest and not kept_answers.record.fault:
-            with suppress(OSError), changing(folder) as record:
-                record.proven[name] = program.digest
-        yield program
+    except (Exception, SystemExit) as error:
+        return Own(replace(state, headline=f"Your `{state.name}` could not be loaded.", reason=repr(error)))
+    may_print = any(PRINTING.search(statement.meaning) for statement in closed(program))
+    return Own(state, _quiet(function) if may_print else function, program)
 
 
 def _quiet(function: Function) -> Function:

@@ -18,7 +18,7 @@ class Step(NamedTuple):
 
 
 def training_steps(count_pairs: Function, merge: Function, lines: list[str], limit: int) -> Iterator[Step]:
-    """The state before the first merge, and after each one."""
+    """Yield the state of training before the first merge, and after each one."""
     rows = [list(line) for line in lines]
     merges: list[Merge] = []
     while True:

@@ -1,4 +1,4 @@
-"""Lesson 2."""
+"""The playground of lesson 2, which shows training one merge at a time."""
 
 from contextlib import suppress
 from pickle import PicklingError
@@ -43,10 +43,10 @@ class Playground(Panel):
 
     def draw(self) -> Html:
         lines = self.box.text().split("\n")
-        names = "count_pairs", "merge"
+        names = ["count_pairs", "merge"]
         if self._trained_on != (state := (lines, list(map(tutor.solved.get, names)))):
             # A flaw does no harm here: the code runs apart, and the playground settles ties itself.
-            code = [own(name, even_if_flawed=True) for name in names]
+            code = [each.function for each in own(names, even_if_flawed=True).values()]
             self.tok = bpe.train(lines, MOST_MERGES, base="chars", split="none")
             self.steps, self.banner = _on_learners_code(lines, code)
             self.merges.max = len(self.steps) - 1 if self.steps else len(self.tok.merges)
@@ -78,7 +78,7 @@ class Playground(Panel):
 
 
 def _on_learners_code(lines: list[str], code: list[Function | None]) -> tuple[list[Step], Html]:
-    """Every step of training as the learner's functions make it, if they can, and a line that says so."""
+    """Train with the learner's functions, if they can do it. Give the steps, and a notice of whose code ran."""
     if not all(code):
         return [], notice(prose(f"{BUILT_IN}. Yours take over once both pass their checks."))
     if len("\n".join(lines)) > MOST_FOR_LEARNER:

@@ -1,7 +1,6 @@
 """The learner's folder: their lessons, their progress and their own tokenizer."""
 
 from .folder import copy_lessons, course_folder, is_course_folder
-from .keeping import remember
 from .progress import progress_in, status, where_to_open
 from .updating import update, update_at_start
 
@@ -10,7 +9,6 @@ __all__ = [
     "course_folder",
     "is_course_folder",
     "progress_in",
-    "remember",
     "status",
     "update",
     "update_at_start",

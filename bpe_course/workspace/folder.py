@@ -7,32 +7,28 @@ from pathlib import Path
 from ..answers.history import shell
 from ..data import places
 from ..exercises.catalogue import TEACHERS_FILE
-from ..lessons import Lesson, notebooks
+from ..lessons import Cell, Lesson, exercise_set_by, notebooks
 from .copies import Copy, fresh_copy, write_notebook
 
 LARGEST_MODULE = 2**20  # bytes
 
 
 def course_folder() -> Path | None:
-    """The learner's folder, if the kernel started in it or works in it now."""
+    """Give the learner's course folder, if the kernel started in it or works in it now."""
     with suppress(OSError):
         candidates = [Path(shell().starting_dir)] if shell() else []
-        return None if is_under_nbval() else next(filter(is_course_folder, [*candidates, Path.cwd()]), None)
+        return next(filter(is_course_folder, [*candidates, Path.cwd()]), None)
     return None
 
 
-def is_under_nbval() -> bool:
-    return ".ipynb::" in os.environ.get("PYTEST_CURRENT_TEST", "")  # it names the notebook that it is testing
-
-
 def modules_in(folder: Path) -> dict[str, bytes]:
-    """The learner's Python files, which a notebook there could import."""
+    """Read the learner's Python files, which a notebook in the folder could import."""
     files = (path for path in folder.glob("*.py") if path.name != TEACHERS_FILE.name and path.is_file())
     return {path.name: path.read_bytes() for path in files if path.stat().st_size <= LARGEST_MODULE}
 
 
 def is_course_folder(folder: Path) -> bool:
-    """Whether it holds copies of the lessons. One stray notebook is not enough, and the originals do not count."""
+    """Say whether the folder holds copies of at least two lessons. The originals do not count."""
     folder = folder.resolve()
     in_a_checkout = folder.name == "notebooks" and (folder.parent / "bpe_course").is_dir()
     if in_a_checkout or folder == places.NOTEBOOKS.resolve():
@@ -41,7 +37,7 @@ def is_course_folder(folder: Path) -> bool:
 
 
 def copy_of(lesson: Lesson, folder: Path) -> Path:
-    """Where the learner's copy is, or will be. Until an update, it has the name that the course gave it."""
+    """Give the path of the learner's copy. A renamed lesson's copy keeps its old name until it is updated."""
     today = folder / lesson.path.name
     names = {each.path.name for each in notebooks()}
     for path in [] if os.path.lexists(today) else sorted(folder.glob("[0-9][0-9]_*.ipynb")):
@@ -50,6 +46,13 @@ def copy_of(lesson: Lesson, folder: Path) -> Path:
             if copy and copy.lesson == path.name and copy.lesson_id == lesson.id:
                 return path
     return today
+
+
+def cell_setting(exercise: str) -> tuple[Lesson, Cell] | None:
+    """Find the lesson and the cell in which the course sets an exercise."""
+    lessons = (lesson for lesson in notebooks() if exercise in lesson.exercises)
+    cells = ((lesson, cell) for lesson in lessons for cell in lesson.for_learner()["cells"])
+    return next(((lesson, cell) for lesson, cell in cells if exercise_set_by(cell) == exercise), None)
 
 
 def must_be_course_folder(folder: Path) -> None:

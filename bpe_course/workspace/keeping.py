@@ -1,52 +1,92 @@
-"""What happens after a check: the verdict is recorded, and an answer that passed is kept."""
+"""What happens after a check: its outcome is recorded, and an answer that passed is kept."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from ..answers.cells import with_own_files
-from ..answers.history import statements_behind
-from ..answers.judging import Judge
 from ..answers.program import Program
 from ..answers.verdict import Verdict
-from ..exercises.catalogue import catalogue
+from ..exercises.catalogue import find
 from ..exercises.exercise import Function
-from ..views.markup import Html
-from .folder import course_folder, modules_in
-from .kept_answers import Judging, KeptAnswers
-from .record import DAMAGED, UNREADABLE, changing
+from ..views.markup import explained
+from ..views.states import State
+from .folder import course_folder
+from .kept_answers import KeptAnswers
+from .record import DAMAGED, UNREADABLE, Check, Record, changing
+from .states import standing, unrecorded
 from .tokenizer_file import NAME
 
 BEGUN_AGAIN = "Your progress record was damaged, so a new one is begun."
+NO_FOLDER = (
+    "This notebook is not in a course folder. For later lessons to run on your answers, "
+    "start the course with `bpe-course`, and work in `my-course`."
+)
+FAILS_IN_FILE = (
+    f"It would not pass in `{NAME}`. Restart the kernel, run the cells again, and fix any that fails."
+)
 
-passed_here: dict[str, tuple[Verdict, Function]] = {}  # what last passed in this kernel
+passed_here: dict[str, tuple[Verdict, Function]] = {}  # answers that passed in this kernel, and are not kept
 
 
-def record_check(name: str, function: Function, verdict: Verdict, judge: Judging | None = None) -> str:
-    """Returns what to tell the learner. A full disk, say, must not stop a lesson."""
+def record_check(name: str, function: Function, verdict: Verdict, only_here: str) -> tuple[State, list[str]]:
+    """Record a check, and keep the answer if it passed. Give the exercise's state, and notes for the learner.
+
+    `only_here` says why a right answer works only in this kernel, if that is so.
+    """
     if verdict.lets_go_on:
         passed_here[name] = verdict, function
+    unrecorded.checks.pop(name, None)
     if not (folder := course_folder()):
-        return ""
+        _note(unrecorded, name, verdict, only_here or NO_FOLDER)
+        return standing(name, None).state, []
     try:
-        with changing(folder) as record:
-            if record.fault == UNREADABLE:
-                return f"{UNREADABLE} Nothing was changed. Run this cell again in a moment."
-            record.latest = name
-            if verdict.lets_go_on and name not in record.passed:
-                record.passed.append(name)
-            said = list(KeptAnswers(folder, record, judge).keep(verdict.program)) if verdict.program else []
-    except Exception as error:
-        return f"It could not be kept in `{NAME}`: {error}" if verdict.lets_go_on else ""
-    return " ".join([*said, BEGUN_AGAIN if record.fault == DAMAGED else record.fault]).strip()
+        return _record_in(folder, name, verdict, only_here)
+    except Exception as error:  # a full disk, say, must not stop a lesson
+        _note(unrecorded, name, verdict, only_here or "Run this cell again once your progress can be saved.")
+        return standing(name, None).state, [f"This check was not recorded. {explained(error)}"]
 
 
-def remember(name: str, function: Function, passed: bool) -> str:
-    """As `check` does, but with a verdict of your own, which is taken on trust. Returns a sentence, or ""."""
-    trusted = Verdict("passed" if passed else "failed", "", Html())
-    modules = modules_in(course_folder() or Path())
-    program = Program.of(name, with_own_files(statements_behind(function), modules))
-    if passed and name in catalogue():
-        found = Judge(catalogue()[name], modules, finds_cause=False, tries_at_size=False)(program)
-        if found.result == "borrowed" and not found.lets_go_on:
-            return f"{found.diagnosis} {record_check(name, function, found)}".strip()
-    kept = trusted._replace(program=program) if passed and program.definitions else trusted
-    return record_check(name, function, kept, lambda _: trusted)
+def _record_in(folder: Path, name: str, verdict: Verdict, only_here: str) -> tuple[State, list[str]]:
+    with changing(folder) as record:
+        if record.fault == UNREADABLE:
+            raise OSError(UNREADABLE)
+        kept = KeptAnswers(folder, record)
+        _note(record, name, verdict, only_here)
+        notes = list(_keep(kept, verdict.program, verdict)) if verdict.program else []
+        state = standing(name, kept).state
+    if verdict.lets_go_on and not record.checks[name].problem:
+        del passed_here[name]
+    return state, [*notes, BEGUN_AGAIN if record.fault == DAMAGED else record.fault]
+
+
+def _keep(kept: KeptAnswers, program: Program, verdict: Verdict) -> Iterator[str]:
+    """Put a right answer into the record and the file. Yield what to tell the learner."""
+    name, before = program.name, kept.linked
+    if not kept.add(program):
+        _note(kept.record, name, verdict, FAILS_IN_FILE)
+        return
+    yield from kept.protect_others(name, before)
+    try:
+        yield from kept.write(name)
+    except OSError as error:
+        _note(kept.record, name, verdict, f"`{NAME}` could not be written ({error.strerror}).")
+
+
+def _note(record: Record, name: str, verdict: Verdict, why_not_kept: str) -> None:
+    """Put the outcome of a check into the record."""
+    record.latest = name
+    if verdict.lets_go_on:
+        flaw = (
+            f" Also, lessons use ours, because yours {verdict.flaw}" if why_not_kept and verdict.flaw else ""
+        )
+        earns = verdict.result == "passed" and bool(verdict.program)
+        record.checks[name] = Check(passes=True, earns=earns, problem=why_not_kept + flaw)
+        record.passed += [] if name in record.passed else [name]
+    elif verdict.result != "unsolved":
+        problem = "" if find(name).bug_hunt else f"Its last check said: {verdict.diagnosis}"
+        record.checks[name] = Check(passes=False, earns=False, problem=problem)
+    elif name in record.passed:
+        record.checks[name] = Check(
+            passes=False, earns=False, problem="Its cell no longer holds your answer."
+        )
+    else:
+        record.checks.pop(name, None)

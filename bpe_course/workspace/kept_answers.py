@@ -1,81 +1,96 @@
 """The kept answers. Each is tried as it will stand in my_tokenizer.py, and so is each that it could harm."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from ..answers.cells import as_imported
 from ..answers.judging import Judge
 from ..answers.program import Program
 from ..answers.slicing import Slicer, needed_for
+from ..answers.statements import Statement
 from ..answers.verdict import Verdict
 from ..exercises.catalogue import catalogue
 from ..lessons import digest
 from .folder import modules_in
-from .linking import Answer, Answers, closed, combined, fitted, meanings_in, opened
+from .linking import Answer, closed, combined, fitted, meanings_in, opened, packages_needed
 from .record import Record, labelled
 from .tokenizer_file import NAME, TokenizerFile
 
-Judging = Callable[[Program], Verdict]
-
 FAILS = "does not pass its check."
-verdicts: dict[tuple[str, str], Verdict] = {}  # of this kernel, by exercise and digest
+verdicts: dict[str, dict[str, Verdict]] = {}  # what this kernel has judged, by exercise and then by digest
 
 
 class KeptAnswers:
     """The kept answers: as the record has them, and as they stand in the file."""
 
-    def __init__(self, folder: Path, record: Record, judge: Judging | None = None) -> None:
+    def __init__(self, folder: Path, record: Record) -> None:
         self.folder, self.record, self.file = folder, record, TokenizerFile.read(folder)
-        self.written = record.written if self.file.path.exists() else {}
-        self._judge = judge or self._as_the_lessons_do
+        self.linked = combined(record.answers)  # what the file would hold if the learner had not edited it
 
-    def _as_the_lessons_do(self, program: Program) -> Verdict:
-        key = program.name, program.digest
-        if key not in verdicts:
-            exercise = catalogue()[program.name]
-            verdicts[key] = Judge(exercise, modules_in(self.folder), finds_cause=False)(program)
-        return verdicts[key]
+    @property
+    def written(self) -> dict[str, str]:
+        """Give the digests of the statements that were written to the file. A deleted file holds none."""
+        return self.record.written if self.file.path.exists() else {}
 
     def fault_of(self, program: Program) -> str:
-        """Why lessons cannot run on it, completing "It ...", or "". One that is sound is judged only once."""
-        if self.record.proven.get(program.name) == program.digest:
+        """Say why lessons cannot run on a program, in words that complete "It ...", or give "".
+
+        The record remembers the result for a program that passes, so that every screen says the same of it.
+        """
+        name, key = program.name, program.digest
+        if name not in catalogue() or self.record.proven.get(name) == key:
             return ""
-        verdict = self._judge(program)
+        if flaw := self.record.flaws.get(name, {}).get(key):
+            return flaw
+        if key not in verdicts.setdefault(name, {}):
+            verdicts[name][key] = Judge(catalogue()[name], modules_in(self.folder), finds_cause=False)(
+                program
+            )
+        verdict = verdicts[name][key]
         stands_alone = verdict.ran_whole and not any("yours" in s.needs for s in program.statements)
-        fault = verdict.flaw if verdict.lets_go_on and stands_alone else FAILS
-        if not fault and verdict.feedback:
-            self.record.proven[program.name] = program.digest
-        return fault
-
-    def in_record(self, name: str) -> Program:
-        return _as_in_file(name, self.record.answers)
-
-    def versions(self, name: str) -> Iterator[tuple[str, Program]]:
-        """The learner's answer in the file and, if that is another, in the record. Each comes with its place."""
-        in_file = Program.of(name, as_imported(self.file.statements))
-        if _is_learners(in_file):
-            yield f"in `{NAME}`", in_file
-        if name in self.record.answers and (recorded := self.in_record(name)).digest != in_file.digest:
-            yield "that last passed", recorded
-
-    def keep(self, program: Program) -> Iterator[str]:
-        """Keep it, in a form that passes. Yields what to tell the learner."""
-        name, before = program.name, _programs(combined(self.record.answers))
-        on_ours = replace(program, lent={})
-        if not self._settle(name, [opened(program), closed(program), closed(on_ours)]):
-            yield f"It is not kept, as it would not pass in `{NAME}`. Restart the kernel, and mend any cell that fails."
-            return
-        now = _programs(combined(self.record.answers))
-        for other, was in before.items():
-            if other != name and other in now and self._is_harmed(was, now[other]):
-                self._settle(other, [list(was.statements)])
-                now = _programs(combined(self.record.answers))
-                yield f"Your kept `{other}` does not work as well with this `{name}`, so it keeps the earlier one."
-        if self.file.fault:
-            yield f"`{NAME}` {self.file.fault}. Mend that and run this cell again, to keep `{name}` there."
+        if not (verdict.lets_go_on and stands_alone):
+            return FAILS
+        if verdict.flaw:
+            self.record.flaws.setdefault(name, {})[key] = verdict.flaw
         else:
-            yield from self._write(name)
+            self.record.proven[name] = key
+        return verdict.flaw
+
+    def versions(self, name: str) -> Iterator[Program]:
+        """Yield the learner's answer as the file has it and then, if that differs, as it last passed."""
+        in_file = _program(name, self.file.statements)
+        if _is_learners(in_file):
+            yield in_file
+        if name in self.record.answers and (recorded := _program(name, self.linked)).digest != in_file.digest:
+            yield recorded
+
+    def why_not_in_file(self, name: str) -> str:
+        """Say why the file lacks the answer that last passed, and what to do, or give "" if it has it."""
+        own = [s for s in self.linked if name in s.binds and not s.is_ours]
+        was_written = all(digest(statement.text) in self.written.values() for statement in own)
+        if self.file.fault:
+            return "" if was_written else f"`{NAME}` {self.file.fault}. Fix that, then check `{name}` again."
+        if was_written and _is_learners(_program(name, self.file.statements)):
+            return ""
+        return f"It is missing from `{NAME}`. Check it again to put it there."
+
+    def add(self, program: Program) -> bool:
+        """Put an answer into the record, and say whether it has a form that passes beside the other answers."""
+        self.record.flaws.pop(program.name, None)  # a new check is a new chance to be quick enough
+        on_ours = replace(program, lent={})
+        return self._settle(program.name, [opened(program), closed(program), closed(on_ours)])
+
+    def protect_others(self, name: str, before: Answer) -> Iterator[str]:
+        """Let each answer that the new `name` harms keep the earlier `name`. Yield what to tell the learner."""
+        for other, was in _programs(before, self.record.answers.keys() - {name}).items():
+            now = _program(other, self.linked)
+            if other not in catalogue() and now.digest != was.digest:  # its exercise has gone: take no risk
+                self._settle(other, [list(was.statements)])
+            elif self._is_harmed(was, now):
+                self._settle(other, [list(was.statements)])
+                yield f"Your kept `{other}` does not work as well with this `{name}`, so it keeps the earlier one."
 
     def _is_harmed(self, was: Program, now: Program) -> bool:
         if now.digest == was.digest or not (fault := self.fault_of(now)):
@@ -89,44 +104,57 @@ class KeptAnswers:
         taken, passing = meanings_in(others + self.file.learners_own(self.written)), []
         for form in forms:
             trial = answers | {name: fitted(name, form, taken, exercises)}
-            if not (fault := self.fault_of(_as_in_file(name, trial))):
+            if not (fault := self.fault_of(_program(name, combined(trial)))):
                 passing = [trial]
                 break
             passing += [] if fault == FAILS else [trial]
-        self.record.answers = passing[0] if passing else answers
+        if passing:
+            self.record.answers, self.linked = passing[0], combined(passing[0])
         return bool(passing)
 
-    def _write(self, name: str) -> Iterator[str]:
-        wanted = combined(self.record.answers)
-        text, before = self.file.text, _programs(self.file.statements)
-        set_aside = self.file.take(wanted, self.written, restore=needed_for([name], wanted))
-        now, recorded = _programs(self.file.statements), Program.of(name, as_imported(wanted))
-        is_edited = name in now and now[name].digest != recorded.digest
-        fails = is_edited and self.fault_of(now[name]) == FAILS
-        if self.file.text != text:
-            self.file.write()
-        self.record.written = {label: digest(statement.text) for label, statement in labelled(wanted).items()}
-        if fails:
-            yield f"With your edits in `{NAME}`, `{name}` does not pass there. Lessons use this version."
-        else:
-            yield f"`{NAME}` keeps the `{name}` that you edited there." if is_edited else f"Kept in `{NAME}`."
+    def write(self, name: str) -> Iterator[str]:
+        """Bring the file up to date after `name` has passed. Yield what to tell the learner.
+
+        Judging takes time, in which the learner may save an edit. So the file is read afresh, and nothing is
+        judged between that reading and the writing.
+        """
+        while True:
+            self.file = TokenizerFile.read(self.folder)
+            if self.file.fault:
+                return
+            text, before = self.file.text, list(self.file.statements)
+            set_aside = self.file.take(self.linked, self.written, restore=needed_for([name], self.linked))
+            if self.file.text == text or self.file.write_unless_edited():
+                break
+        self.record.written = {label: digest(s.text) for label, s in labelled(self.linked).items()}
+        in_file = _program(name, self.file.statements)
+        if in_file.digest == _program(name, self.linked).digest:
+            yield f"Kept in `{NAME}`."
+        elif not self.fault_of(in_file):
+            yield f"`{NAME}` keeps the `{name}` that you edited there."
+        if packages := " and ".join(f"`{package}`" for package in packages_needed(in_file)):
+            yield f"`{name}` relies on {packages}, so install that to import and use it in another program."
         if set_aside:
             yield f"What you had written there is now `{'`, `'.join(set_aside)}`."
-        for other, was in before.items():
-            if other != name and other in now and self._is_harmed(was, now[other]):
+        for other, was in _programs(before, catalogue().keys() - {name}).items():
+            if self._is_harmed(was, _program(other, self.file.statements)):
                 yield f"The `{other}` that you edited in `{NAME}` does not work as well with this `{name}`."
 
 
-def _as_in_file(name: str, answers: Answers) -> Program:
-    return Program.of(name, as_imported(combined(answers)))
+def _program(name: str, statements: Answer) -> Program:
+    """Slice an answer out of a file's statements."""
+    return Program.of(name, _slicer(tuple(statements)))
 
 
-def _programs(statements: Answer) -> dict[str, Program]:
-    """Each of the learner's answers among a file's statements, after those that it uses."""
-    slicer, known = Slicer(as_imported(statements)), catalogue()
-    programs = [Program.of(name, slicer) for name in list(slicer.binding) if name in known]
-    in_order = sorted(filter(_is_learners, programs), key=lambda each: len(each.statements))
-    return {program.name: program for program in in_order}
+@lru_cache(8)
+def _slicer(statements: tuple[Statement, ...]) -> Slicer:
+    return Slicer(as_imported(statements))
+
+
+def _programs(statements: Answer, names: Collection[str]) -> dict[str, Program]:
+    """Slice out the learner's answers to these exercises. Each comes after the answers that it uses."""
+    programs = filter(_is_learners, (_program(name, statements) for name in sorted(names)))
+    return {program.name: program for program in sorted(programs, key=lambda each: len(each.statements))}
 
 
 def _is_learners(program: Program) -> bool:

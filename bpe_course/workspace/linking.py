@@ -1,19 +1,20 @@
 """Putting answers from many notebooks into the one namespace of my_tokenizer.py.
 
-There an answer is open: it leaves the name of another exercise to that exercise's answer, or else to our version.
+In that file, an answer that calls `merge` normally gets whichever `merge` the file holds: it is "open".
+A "closed" answer carries its own copy of the `merge` that it passed with.
 """
 
 import ast
 import builtins
 import sys
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from ..answers.changes import Changes
 from ..answers.program import FROM_THE_COURSE, Program, calls_of_yours
 from ..answers.slicing import needed_for
-from ..answers.statements import OURS, Statement, bound_in, lacking_in, split, unused
+from ..answers.statements import OURS, Statement, bound_in, lacking_in, nodes_in, split, unused
 from ..exercises.catalogue import catalogue
 from ..exercises.solutions import imports, plain_source
 
@@ -23,24 +24,24 @@ Meanings = dict[str, list[str]]  # for each name, the statements that have a say
 
 
 def opened(program: Program) -> Answer:
-    """Its statements, without those that fetch another exercise's function."""
+    """Give the program's statements, without those that fetch another exercise's function."""
     known = catalogue().keys() - {program.name}
     answer = [part for statement in program.statements for part in _without_yours(statement)]
     answer = [s for s in answer if not (s.binds & known and _fetches_ours(s))]
     answer = needed_for([program.name], answer, FROM_THE_COURSE)
     if "display" in lacking_in(answer):  # a notebook has it without an import
         answer.insert(0, Statement("display = print\n"))
-    return _guarded(answer)
+    return answer
 
 
 def closed(program: Program) -> Answer:
-    """Its statements, after those of the very functions that it was lent."""
+    """Give the program's statements, after those of the functions that `yours` lent it."""
     answers = {name: closed(lent) for name, lent in program.lent.items()}
     return needed_for([program.name], combined(answers | {program.name: opened(program)}))
 
 
 def _without_yours(statement: Statement) -> list[Statement]:
-    """With the names themselves in place of a call of `yours`. `merge = merge` is no statement at all."""
+    """Replace `yours("merge")` by the plain name `merge`, and drop what then says only `merge = merge`."""
     if not calls_of_yours(statement.tree):
         return [statement]
     tree = statement.tree
@@ -66,24 +67,42 @@ def _fetches_ours(statement: Statement) -> bool:
 
 def _our_version(name: str) -> Answer:
     exercise = catalogue()[name]
-    return _guarded(split("\n".join([*imports(exercise), OURS, plain_source(exercise)]))[0])
+    return split("\n".join([*imports(exercise), OURS, plain_source(exercise)]))[0]
 
 
 def _guarded(answer: Answer) -> Answer:
-    """With a `try` around whatever would stop the import where only Python itself is installed."""
+    """Put a `try` around each statement that would fail where only Python itself is installed."""
     at_risk: set[str] = set()
     result = []
     for statement in answer:
-        module = statement.meaning.split()[1].partition(".")[0] if statement.is_import else "sys"
-        needs = _needs_but_for_hints(statement)
-        is_at_risk = module not in sys.stdlib_module_names or bool(needs & at_risk)
+        is_at_risk = bool(_packages([statement.tree]) or _needs_but_for_hints(statement) & at_risk)
         result.append(statement.guarded() if is_at_risk else statement)
         if is_at_risk or statement.needs_later & at_risk:
             at_risk |= statement.binds
     return result
 
 
+def packages_needed(program: Program) -> list[str]:
+    """Name the packages, other than Python's own, without which the program's function does not work."""
+    used = {name for s in program.statements for name in _needs_but_for_hints(s) | s.needs_later}
+    needed = [s for s in program.statements if not s.is_import or s.binds & {*used, program.name}]
+    return sorted(_packages(node for statement in needed for node in nodes_in(statement.tree)))
+
+
+def _packages(nodes: Iterable[ast.AST]) -> set[str]:
+    """Name the packages, other than Python's own, that these nodes import."""
+    modules = []
+    for node in nodes:
+        match node:
+            case ast.Import(aliases):
+                modules += [alias.name for alias in aliases]
+            case ast.ImportFrom(str(module)):
+                modules.append(module)
+    return {module.partition(".")[0] for module in modules} - sys.stdlib_module_names
+
+
 def _needs_but_for_hints(statement: Statement) -> set[str]:
+    """Give the names that must exist for the statement to run. A function's type hints are not evaluated."""
     if not isinstance(tree := statement.tree, ast.FunctionDef):
         return statement.needs
     parts = [*tree.decorator_list, *tree.args.defaults, *filter(None, tree.args.kw_defaults)]
@@ -91,7 +110,7 @@ def _needs_but_for_hints(statement: Statement) -> set[str]:
 
 
 def fitted(name: str, answer: Answer, theirs: Meanings, exercises: Collection[str]) -> Answer:
-    """`answer`, with a new name for each helper whose name means something else in `theirs`, or is spoken for."""
+    """Rename each helper whose name means something else: in `theirs`, in Python itself, or as an exercise."""
 
     def clashes(helper: str, meaning: list[str]) -> bool:
         if helper in theirs:
@@ -109,7 +128,7 @@ def fitted(name: str, answer: Answer, theirs: Meanings, exercises: Collection[st
 
 
 def _renamed(answer: Answer, old: str, new: str) -> Answer:
-    """Until the answer binds `old`, as it may `zip`, a line that reads it at once means Python's own."""
+    """Rename a helper. If it is called `zip`, say, lines that use Python's own `zip` before it stay as they are."""
     start = next(n for n, statement in enumerate(answer) if old in bound_in([statement]))
     return [s if n < start and old in s.needs_at_once else s.renamed(old, new) for n, s in enumerate(answer)]
 
@@ -130,7 +149,7 @@ def _meanings(statements: tuple[Statement, ...]) -> Meanings:
 
 
 def combined(answers: Answers) -> Answer:
-    """The statements of all the answers, each once, and each after what it needs. Our versions fill the gaps."""
+    """Give the statements of all the answers, each once and after what it needs. Our versions fill the gaps."""
     known, placed, begun = catalogue(), dict[tuple[str, int], Statement](), set()
     exercises, meanings = known.keys() | answers.keys(), Meanings()
 
@@ -147,11 +166,11 @@ def combined(answers: Answers) -> Answer:
 
     for name in answers:
         place(name)
-    return list(placed.values())
+    return _guarded(list(placed.values()))
 
 
 def keyed(statements: Sequence[Statement]) -> Iterator[tuple[tuple[str, int], Statement]]:
-    """With keys that tell one `rows.append(0)` from the next."""
+    """Give each statement with a key that tells one `rows.append(0)` from the next."""
     seen: Counter[str] = Counter()
     for statement in statements:
         seen[statement.meaning] += 1

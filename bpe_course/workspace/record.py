@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from time import sleep
 from typing import Any
@@ -21,18 +21,29 @@ LOCK_WAIT_SECONDS = 120  # seconds to wait for another kernel, which may be tryi
 PAUSES = (0, 0.1, 0.4)  # seconds before each try at reading: a sync client may have the file for a moment
 DAMAGED = f"The record of your progress, {PLACE}, is damaged. Run your lessons again to make a new one."
 UNREADABLE = f"The record of your progress, {PLACE}, cannot be read just now."
-NEWER = f"A newer release of the course wrote {PLACE}, so progress is neither shown nor recorded."
+NEWER = f"A newer release of the course wrote {PLACE}, so your checks are not recorded."
+
+
+@dataclass(frozen=True)
+class Check:
+    """What an exercise's last check found."""
+
+    passes: bool
+    earns: bool  # a teacher's marking would give it its points
+    problem: str  # why it fails or, if it passes, why it is not kept
 
 
 @dataclass
 class Record:
-    """A record that cannot be used is an empty one with a `fault`."""
+    """What is known of a learner's work. A record that cannot be used is read as an empty one with a `fault`."""
 
-    passed: list[str] = field(default_factory=list)
+    passed: list[str] = field(default_factory=list)  # the exercises that have ever passed
     latest: str = ""  # the exercise that was checked last
     answers: dict[str, Answer] = field(default_factory=dict)  # each function as it last passed
     written: dict[str, str] = field(default_factory=dict)  # a digest of each statement given to the file
     proven: dict[str, str] = field(default_factory=dict)  # a digest of each program that was found sound
+    flaws: dict[str, dict[str, str]] = field(default_factory=dict)  # and, by digest, why others were not
+    checks: dict[str, Check] = field(default_factory=dict)  # the last check of each exercise
     fault: str = ""
 
     @classmethod
@@ -64,6 +75,8 @@ class Record:
             for name, texts in saved["answers"].items()
         }
         record = cls(saved["passed"], saved["latest"], answers, dict(saved["written"]), dict(saved["proven"]))
+        record.flaws = {name: dict(flaws) for name, flaws in saved.get("flaws", {}).items()}
+        record.checks = {name: Check(**check) for name, check in saved.get("checks", {}).items()}
         sound = (
             saved["format"] == FORMAT
             and isinstance(record.passed, list)
@@ -79,17 +92,18 @@ class Record:
             for name, answer in self.answers.items()
         }
         saved = {"format": FORMAT, "version": VERSION, "passed": self.passed, "latest": self.latest}
-        saved |= {"answers": answers, "written": self.written, "proven": self.proven}
+        saved |= {"answers": answers, "written": self.written, "proven": self.proven, "flaws": self.flaws}
+        saved["checks"] = {name: asdict(check) for name, check in self.checks.items()}
         return json.dumps(saved, indent=1) + "\n"
 
 
 def _is_gap(label: str, statement: Statement) -> bool:
-    """Release 1.1 stored our version of a skipped exercise. It is now filled in whenever the file is written."""
+    """Say whether it is our version of a skipped exercise. Older records hold those, which linking now supplies."""
     return statement.is_ours and label in catalogue()
 
 
 def labelled(statements: Answer) -> dict[str, Statement]:
-    """Each under the name that it defines, numbered where that is not enough."""
+    """Label each statement with the name that it defines. A label that is used twice gets a number."""
     found: dict[str, Statement] = {}
     for statement in statements:
         found[unused(min(statement.binds, default="#"), found)] = statement
@@ -106,15 +120,16 @@ def _lock(path: Path) -> AbstractContextManager[object]:
 
 @contextmanager
 def changing(folder: Path) -> Iterator[Record]:
-    """The record, to change while other kernels wait. A damaged one is set aside, and any other fault left alone."""
+    """Give the record to change, and then save it, while other kernels wait.
+
+    A damaged record is renamed, and a new one is begun. A record with any other fault is not saved.
+    """
     path = folder / PLACE
     path.parent.mkdir(exist_ok=True)
     with _lock(path.with_name("lock")):
         record = Record.read(folder)
         if record.fault == DAMAGED:
             path.rename(path.with_stem(unused("damaged", (file.stem for file in path.parent.iterdir()))))
-        try:
-            yield record
-        finally:  # the pass counts even if my_tokenizer.py could not be written
-            if record.fault in ("", DAMAGED):
-                write_whole(path, record.as_json())
+        yield record
+        if record.fault in ("", DAMAGED):
+            write_whole(path, record.as_json())

@@ -27,20 +27,22 @@ HINTS_AS_TEXT = Statement("from __future__ import annotations\n", above="\n")
 
 @dataclass
 class TokenizerFile:
-    """The file's statements. `fault` says why it cannot be read, and it is then never written."""
+    """The statements of the file. If it cannot be read, `fault` says why, and it must not be written."""
 
     path: Path
     statements: list[Statement] = field(default_factory=list)
     tail: str = ""
     fault: str = ""
+    as_read: bytes = b""
 
     @classmethod
     def read(cls, folder: Path) -> "TokenizerFile":
         path = folder / NAME
         try:
-            data = path.read_bytes() if path.exists() else b""
+            data = _bytes_of(path)
             text = webencodings.decode(data, "utf-8", errors="strict")[0]
-            return cls(path, *split(text.replace("\r\n", "\n").replace("\r", "\n").rstrip() or OPENING))
+            statements, tail = split(text.replace("\r\n", "\n").replace("\r", "\n").rstrip() or OPENING)
+            return cls(path, statements, tail, as_read=data)
         except SyntaxError as error:
             return cls(path, fault=f"has a mistake on line {error.lineno or 1} ({error.msg})")
         except ValueError:
@@ -52,11 +54,16 @@ class TokenizerFile:
     def text(self) -> str:
         return "".join(statement.above + statement.text for statement in self.statements) + self.tail
 
-    def write(self) -> None:
-        write_whole(self.path.resolve(), self.text)
+    def write_unless_edited(self) -> bool:
+        """Write the file, and say so, unless somebody has saved it since it was read."""
+        text = self.text
+        if _bytes_of(self.path) != self.as_read:
+            return False
+        write_whole(self.path, text)
+        return True
 
     def learners_own(self, written: Mapping[str, str]) -> Answer:
-        """The statements that the learner has added, as opposed to those that they were given, edited or not."""
+        """Give the statements that the learner added by hand. An edit of one that `check` wrote does not count."""
         given = set(written.values())
         return [
             s
@@ -98,7 +105,10 @@ class TokenizerFile:
         return set_aside
 
     def _place_for(self, new: Statement, replaced: Answer, before: Answer) -> int:
-        """Where its forerunner stands. Or else an import goes to the top, and the rest before any script."""
+        """Choose a new statement's place: that of the one it replaces, if there is one.
+
+        Otherwise an import goes to the top, and anything else goes before the learner's own script.
+        """
         if replaced:
             return self.statements.index(replaced[0])
         start = self._after_docstring()
@@ -129,14 +139,14 @@ class TokenizerFile:
         self.statements, self.tail = kept, comments + self.tail
 
     def _drop_repeats(self, wanted: Answer, written: Mapping[str, str]) -> None:
-        """Of a line that was written twice and is now wanted once, remove a copy."""
+        """Remove the spare copy of a line that was written twice and is now wanted once."""
         times_written, times_held = Counter(written.values()), Counter(self.statements)
         for statement, times in Counter(wanted).items():
             for _ in range(min(times_written[digest(statement.text)], times_held[statement]) - times):
                 self.statements.remove(statement)
 
     def _put_in_order(self, wanted: Answer) -> None:
-        """Statements that have to do with the same variable stand in the order that `wanted` has them."""
+        """Put statements that use the same variable into the order that they have in `wanted`."""
         held, keys, reached = dict(keyed(self.statements)), list(dict(keyed(wanted))), _reached_by(wanted)
         order = list(held)
         for n in reversed(range(len(wanted))):
@@ -150,8 +160,12 @@ class TokenizerFile:
             self.statements.insert(self._after_docstring(), HINTS_AS_TEXT)
 
 
+def _bytes_of(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
+
+
 def _reached_by(statements: Answer) -> list[set[str]]:
-    """For each, the variables that running it may bind, read or change, through other variables too."""
+    """Give, for each statement, the variables that it may bind, read or change, directly or through others."""
     behind = {name: set[str]() for name in bound_in(statements)}
     for statement in statements:
         for name in statement.binds:
@@ -167,7 +181,7 @@ def _reached_by(statements: Answer) -> list[set[str]]:
 
 
 def _defines(statement: Statement) -> set[str]:
-    """Loops and `if` blocks are the learner's script, and do not count."""
+    """Give the names that a statement defines. Loops and `if` blocks are the learner's script, and define none."""
     is_definition = (
         isinstance(statement.tree, (*DEFINITIONS, ast.Assign, ast.AnnAssign)) or statement.is_import
     )

@@ -1,6 +1,5 @@
 """The three promises: what is kept has passed as it stands, `check` and `grade` agree, and nothing breaks in silence."""
 
-import csv
 import os
 import signal
 import sys
@@ -12,15 +11,13 @@ import pytest
 from nbclient import NotebookClient
 from nbformat import v4
 
-from bpe_course.answers import isolation, soundness
+from bpe_course.answers import isolation
 from bpe_course.answers.cells import statements_in
 from bpe_course.answers.changes import Changes
 from bpe_course.answers.program import Program
-from bpe_course.classroom.grading import grade
-from bpe_course.exercises.catalogue import find
 from bpe_course.views.markup import as_text
 from bpe_course.workspace import copy_lessons, progress_in
-from tests.support.learner import in_bare_python, in_kernel
+from tests.support.learner import in_bare_python, in_kernel, marks
 from tests.support.styles import KEPT, LIVE_ONLY, PLAIN, STUB, generated, using
 
 AAB = {("a", "a"): 1, ("a", "b"): 1}
@@ -53,14 +50,6 @@ def in_real_kernel(folder, *cells, saved_as="04_word_boundaries.ipynb"):
     return as_text(notebook.cells[-1].outputs[-1].data["text/html"])
 
 
-def marks(folder, *with_files):
-    for name in with_files:
-        (folder.parent / "class/ann" / name).write_bytes((folder / name).read_bytes())
-    grade(folder.parent / "class", folder.parent / "marks.csv")
-    with (folder.parent / "marks.csv").open(encoding="utf-8") as file:
-        return {row["exercise"]: row["result"] for row in csv.DictReader(file)}
-
-
 @pytest.mark.parametrize(
     "style", [pytest.param(s, marks=[] if s in QUICK else pytest.mark.sweep) for s in STYLES]
 )
@@ -69,7 +58,7 @@ def test_a_right_answer_is_kept_and_marked_or_else_told_which_line_to_move(folde
     said = in_real_kernel(folder, *cells, "check(count_pairs)")
     assert "count_pairs passes" in said and progress_in(folder).passed == {"count_pairs"}
     if line:
-        assert "neither kept nor marked" in said and line in said
+        assert "is not kept. It works only in this running notebook" in said and line in said
         assert not (folder / "my_tokenizer.py").exists() and marks(folder)["count_pairs"] == "failed"
         return
     assert "Kept in my_tokenizer.py" in said
@@ -114,7 +103,11 @@ def test_the_methods_that_change_a_value_are_known(kind, changing, reading):
 
 def test_a_line_that_has_left_the_notebook_is_named(folder):
     said = in_kernel(folder, ("a", "N = 1"), ("a", using("N")), "check(count_pairs)")
-    assert "neither kept nor marked" in said and "N = 1" in said and not (folder / "my_tokenizer.py").exists()
+    assert (
+        "is not kept. It works only in this running notebook" in said
+        and "N = 1" in said
+        and not (folder / "my_tokenizer.py").exists()
+    )
 
 
 def test_a_cell_that_is_run_again_counts_once(folder):
@@ -214,12 +207,6 @@ def test_an_answer_that_would_spoil_a_later_lesson_passes_and_is_not_lent(folder
     assert f"Running on our {name}" in in_kernel(folder, f"yours('{name}')")
 
 
-def test_a_notebook_alone_is_told_once_how_to_keep_its_work(tmp_path):
-    said = in_kernel(tmp_path, PLAIN, "check(count_pairs)", "check(count_pairs)", "yours('count_pairs')")
-    assert said.count("not in a course folder") == 1 and "Running on your count_pairs" in said
-    assert not list(tmp_path.iterdir())
-
-
 def test_an_answer_keeps_our_helper_where_the_learners_would_not_serve(folder):
     own = "def merge(t, p):\n    out = []\n    for x in t:\n        hit = out and not out[-1][1] and (out[-1][0], x) == p\n        out.append((''.join([out.pop()[0], x]), True) if hit else (x, False))\n    return [x for x, _ in out]"
     in_kernel(folder, own, "check(merge)")
@@ -238,7 +225,7 @@ def test_an_answer_keeps_our_helper_where_the_learners_would_not_serve(folder):
 @pytest.mark.sweep
 def test_what_would_stop_the_files_import_is_not_kept(folder, cell):
     said = in_real_kernel(folder, cell, using("N" if "N =" in cell else "T[0]"), "check(count_pairs)")
-    assert "count_pairs passes" in said and "It is not kept" in said
+    assert "count_pairs passes" in said and "is not kept. It would not pass in" in said
     assert not (folder / "my_tokenizer.py").exists()
 
 
@@ -257,20 +244,13 @@ def test_a_deleted_cell_has_left_the_notebook(folder):
         "get_ipython().parent_header = {'metadata': {'deletedCells': ['a']}}"  # as JupyterLab tells of it
     )
     said = in_kernel(folder, ("a", "N = 1"), using("N"), deleting, "check(count_pairs)")
-    assert "neither kept nor marked" in said and "N = 1" in said
+    assert "is not kept. It works only in this running notebook" in said and "N = 1" in said
 
 
 def test_the_file_stays_in_order_when_an_early_answer_comes_to_need_a_later_helper(folder):
     decode = "def decode(ids, vocab, n=ONE): return ''.join(vocab[i] for i in ids) * n"
     in_kernel(folder, PLAIN, "check(count_pairs)", "ONE = 1", decode, "check(decode)", using("n").replace("(tokens):", "(tokens, n=ONE):"), "check(count_pairs)")  # fmt: skip
     assert in_bare_python(folder, "(count_pairs('aab'), decode([0], 'a'))") == (AAB, "a")
-
-
-@pytest.mark.parametrize(("times_ours", "is_slow"), [(8, False), (30, True)])
-def test_only_a_far_slower_answer_is_called_slow(monkeypatch, times_ours, is_slow):
-    exercise = find("count_pairs")
-    monkeypatch.setattr(soundness, "timed", lambda f, *_: (None, 1 if f is exercise.solution else times_ours))
-    assert bool(soundness.flaw_at_size(exercise, print)) == is_slow
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")

@@ -1,5 +1,6 @@
 """A learner's kernel and folder, for the tests of their work."""
 
+import csv
 import io
 import json
 import multiprocessing
@@ -16,13 +17,10 @@ from nbformat import v4, write
 from traitlets.config import Config
 
 from bpe_course.answers.history import follow
+from bpe_course.classroom.grading import grade
 
 RELEASED = json.loads((Path(__file__).parents[1] / "saved/lessons-1.0.json").read_bytes())
-SET_UP = """
-from bpe_course import check, yours
-from bpe_course.workspace import remember
-keep = lambda name: print(remember(name, globals()[name], True))
-"""
+SET_UP = "from bpe_course import check, show, yours"
 
 if os.name == "posix":  # a fork spares each kernel a second of imports
     PROCESSES = multiprocessing.get_context("forkserver")
@@ -32,7 +30,7 @@ else:
 
 
 def in_kernel(folder, *cells):
-    """What the cells print, in a fresh IPython that works in `folder`. `keep(name)` stands for a passed check.
+    """Give what the cells show, in a fresh IPython that works in `folder`.
 
     A cell may be given as (its ID, its source).
     """
@@ -60,6 +58,15 @@ def in_bare_python(folder, expression):
     done = subprocess.run([sys.executable, "-ISB", "-c", code], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return eval(done.stdout)
+
+
+def marks(folder, *with_files):
+    """Grade the folder `class` beside `folder`, with these files of `folder` added, and give each result."""
+    for name in with_files:
+        (folder.parent / "class/ann" / name).write_bytes((folder / name).read_bytes())
+    grade(folder.parent / "class", folder.parent / "marks.csv")
+    with (folder.parent / "marks.csv").open(encoding="utf-8") as file:
+        return {row["exercise"]: row["result"] for row in csv.DictReader(file)}
 
 
 def released_folder(folder, edits=None):

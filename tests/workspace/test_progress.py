@@ -6,14 +6,17 @@ from pathlib import Path
 
 import pytest
 
-from bpe_course import show
+from bpe_course import check, show
 from bpe_course.lessons import lessons, notebooks
-from bpe_course.show.progress_page import progress_table
-from bpe_course.workspace import copy_lessons, progress_in, remember, status, where_to_open
-from bpe_course.workspace.record import PLACE, changing
+from bpe_course.workspace import copy_lessons, progress_in, status, where_to_open
+from bpe_course.workspace.record import PLACE, Record, changing
+from bpe_course.workspace.states import unrecorded
+from tests.support.cells import cell
 from tests.support.learner import in_bare_python, in_kernel
+from tests.support.styles import PLAIN
 
 SAMPLE = Path(__file__).parents[1] / "saved/v1-progress.json"
+DECODE = "def decode(ids, vocab):\n    return ''.join([vocab[i] for i in ids])\ncheck(decode)"
 FIRST, SECOND, THIRD = lessons()[:3]
 
 
@@ -22,7 +25,14 @@ def folder(tmp_path, monkeypatch):
     copy_lessons(tmp_path)
     monkeypatch.chdir(tmp_path)
     (tmp_path / PLACE).parent.mkdir()
+    monkeypatch.setattr("bpe_course.workspace.record.PAUSES", (0, 0, 0))
+    monkeypatch.setattr(unrecorded, "checks", {})
     return tmp_path
+
+
+def check_a_stub():
+    """Check `merge` before it is written, which is recorded like any check and runs nothing."""
+    return str(check(cell("def merge(tokens, pair): ...")))
 
 
 def passes(folder, *names):
@@ -33,7 +43,7 @@ def passes(folder, *names):
 
 def test_the_learner_goes_on_where_they_were(folder):
     assert where_to_open(folder) == FIRST.path.name
-    remember(SECOND.exercises[0], print, passed=False)
+    check_a_stub()
     assert where_to_open(folder) == SECOND.path.name
     passes(folder, *SECOND.exercises)
     assert where_to_open(folder) == THIRD.path.name
@@ -44,15 +54,13 @@ def test_the_learner_goes_on_where_they_were(folder):
 
 
 def test_status_and_the_start_page_name_what_is_passed(folder):
-    passes(folder, "merge", "no_longer_set")
-    assert f"{SECOND.title}\n    passed:  merge\n    not yet: count_pairs, learn_merges\n" in status(folder)
-    assert "\n1 of " in status(folder) and f"Go on with {SECOND.title}" in status(folder)
-    page = progress_table(progress_in(folder))
-    assert (
-        "✓ merge<" in page
-        and "○ count_pairs<" in page
-        and f'Go on with <a href="{SECOND.path.name}">' in page
-    )
+    in_kernel(folder, DECODE)
+    passes(folder, "no_longer_set")
+    assert f"{THIRD.title}\n    kept: decode\n    not tried: replay, make_vocab," in status(folder)
+    assert "\n1 of " in status(folder) and f"Go on with {THIRD.title}" in status(folder)
+    page = show.progress()
+    assert "✓ decode<" in page and "○ replay<" in page and f'Go on with <a href="{THIRD.path.name}">' in page
+    assert status(folder).count("points") == 1
 
 
 def test_status_of_another_folder_is_refused(tmp_path):
@@ -66,7 +74,7 @@ def test_a_record_of_version_1_is_read_whole(folder):
     assert (
         progress_in(folder).passed == {"count_pairs", "replay"} and where_to_open(folder) == THIRD.path.name
     )
-    said = in_kernel(folder, "yours('count_pairs', 'merge')", "def decode(): ...", "keep('decode')")
+    said = in_kernel(folder, "yours('count_pairs', 'merge')", DECODE)
     assert "Running on your count_pairs, and on our merge." in said
     assert in_bare_python(folder, "replay('ab', ['ab'])") == ["ab"]
 
@@ -78,6 +86,8 @@ DAMAGED = [b"", b"\xff\0", b"[]", b"[" * 100_000, SAMPLE.read_bytes()[:200]] + [
         {"passed": 3},
         {"passed": [[]]},
         {"version": "1"},
+        {"checks": {"merge": {"passes": True}}},
+        {"flaws": {"merge": 3}},
         {"format": "other"},
         {"answers": {"merge": {"merge": "def ("}}},
         {"answers": {"merge": {}}},
@@ -89,7 +99,7 @@ DAMAGED = [b"", b"\xff\0", b"[]", b"[" * 100_000, SAMPLE.read_bytes()[:200]] + [
 def test_a_damaged_record_blocks_nothing_and_is_set_aside(folder, content):
     (folder / PLACE).write_bytes(content)
     assert "is damaged" in status(folder) and where_to_open(folder) == FIRST.path.name
-    assert "was damaged" in remember("merge", print, passed=False)
+    assert "was damaged" in check_a_stub()
     assert where_to_open(folder) == SECOND.path.name
     assert (folder / PLACE).with_name("damaged.json").read_bytes() == content
 
@@ -97,9 +107,9 @@ def test_a_damaged_record_blocks_nothing_and_is_set_aside(folder, content):
 def test_a_newer_record_is_left_alone(folder):
     newer = json.dumps({"format": SOUND["format"], "version": 2})
     (folder / PLACE).write_text(newer)
-    said = in_kernel(folder, "def decode(): return 1", "keep('decode')")
+    said = in_kernel(folder, DECODE)
     assert "newer release" in said and "newer release" in status(folder)
-    assert (folder / PLACE).read_text() == newer and in_bare_python(folder, "decode()") == 1
+    assert (folder / PLACE).read_text() == newer and in_bare_python(folder, "decode([1], 'ab')") == "b"
 
 
 @pytest.mark.parametrize("failures", [1, 99])
@@ -114,15 +124,16 @@ def test_a_record_that_cannot_be_read_for_a_moment_is_not_written_over(folder, m
         return real(path)
 
     monkeypatch.setattr(Path, "read_bytes", held_by_another_program)
-    said = remember("merge", print, passed=False)
+    said = check_a_stub()
     left[0] = 0
     assert ("cannot be read just now" in said) == (failures > 1)
-    assert progress_in(folder).passed == {"count_pairs", "replay"}
+    assert Record.read(folder).passed == ["count_pairs", "replay"]
     assert sorted(path.name for path in (folder / PLACE).parent.glob("*.json")) == [PLACE.name]
 
 
-def test_the_project_shows_its_points(folder):
-    passes(folder, "train_merges", "ids_to_text")
-    for shown in status(folder), show.progress(), show.progress("project"):
-        assert "17 of 80 points" in shown
-    assert status(folder).count("points") == 1
+def test_an_answer_to_an_exercise_that_has_gone_outlives_later_passes(folder):
+    answer = {"gone": "def gone(text):\n    return count_pairs(text).most_common(1)\n"}
+    (folder / PLACE).write_text(json.dumps(SOUND | {"answers": SOUND["answers"] | {"gone": answer}}))
+    assert "Kept in" in in_kernel(folder, PLAIN, "check(count_pairs)")
+    assert in_bare_python(folder, "(gone('aaa'), type(count_pairs('')) is dict)") == ([(("a", "a"), 2)], True)
+    assert "gone" in Record.read(folder).answers and "gone" not in status(folder)

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from ...answers.cells import Modules, with_own_files
-from ...answers.program import Program
+from ...answers.program import Program, without_loans
 from ...answers.slicing import Slicer
 from ...answers.statements import Statement, bound_in
 from ...exercises.catalogue import catalogue
@@ -13,14 +13,14 @@ from .reading import Notebook
 
 
 def versions(name: str, notebook: Notebook, modules: Modules) -> list[Program]:
-    """The likeliest first: as the cells last ran, which is what `check` saw, and then as they stand."""
+    """Give the answer as the cells last ran, which is what `check` saw, and then as the cells stand."""
     orders = [with_own_files(order, modules) for order in (notebook.as_run, notebook.statements) if order]
     found = (program for order in orders for program in _in_order(name, [*_lost(name, order), *order]))
     return list({program.statements: program for program in found}.values())
 
 
 def _lost(name: str, statements: Sequence[Statement]) -> Iterator[Statement]:
-    """The lesson's imports, and our answers, in place of cells that are gone or are not valid Python."""
+    """Give the lesson's imports and our answers, to replace cells that are gone or are not valid Python."""
     present = bound_in(statements) | {name}
     for given in as_given(name):
         if given.is_import and not given.binds & present:
@@ -30,9 +30,10 @@ def _lost(name: str, statements: Sequence[Statement]) -> Iterator[Statement]:
 
 
 def _in_order(name: str, statements: list[Statement]) -> Iterator[Program]:
-    """The latest version first. Each is read at its check, at the notebook's end, and where it stands."""
+    """Give each version, the latest first: as it is at its check, at the notebook's end, and where it is defined."""
     written = bound_in(s for s in statements if s.body and not _is_unwritten(s))
     statements = [s for s in statements if not (_is_unwritten(s) and s.binds & written)]
+    statements = without_loans(name, statements) if name in written else statements
     places = [n for n, statement in enumerate(statements) if name in statement.binds]
     places = places or [n for n, statement in enumerate(statements) if statement.is_star][-1:]
     checks = [n for n, statement in enumerate(statements) if f"check({name})" in statement.meaning]
@@ -45,7 +46,7 @@ def _in_order(name: str, statements: list[Statement]) -> Iterator[Program]:
 
 
 def _is_answer(statement: Statement, is_checked: bool, is_only: bool) -> bool:
-    """A lesson fetches functions too, so one that is fetched is an answer only if it is then checked."""
+    """Say whether a statement is meant as an answer. A fetched function is one only if it is then checked."""
     if "yours" in statement.needs_at_once:
         return is_checked
     if statement.is_import:
