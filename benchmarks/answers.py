@@ -1,7 +1,6 @@
-"""Checking and marking, side by side with release 1.1: `python -m benchmarks.answers`. Needs the git history."""
+"""How long checking and marking take: `python -m benchmarks.answers`."""
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -15,7 +14,6 @@ from bpe_course.exercises.catalogue import catalogue
 from bpe_course.exercises.solutions import plain_source
 from bpe_course.lessons import exercise_set_by, lessons
 
-ROOT, RELEASE = Path(__file__).parents[1], "af2c195"
 STUDENTS, ROUNDS = 60, 5
 SET_UP = "from collections import Counter\nfrom bpe_course import check, yours"
 IN_A_KERNEL = """
@@ -36,19 +34,18 @@ print(json.dumps(seconds))
 
 
 def answer(name: str, mark: object = "own") -> str:
-    """A right answer that is not the solution's text."""
+    """Give a right answer that is not the solution's text."""
     return plain_source(catalogue()[name]).replace("tokens", f"tokens_{mark}")
 
 
-def run(release: Path, folder: str, *arguments: str) -> str:
-    environment = os.environ | {"PYTHONPATH": str(release)}
-    done = subprocess.run(
-        [sys.executable, *arguments], cwd=folder, env=environment, capture_output=True, check=True
+def run(folder: str, *arguments: str) -> str:
+    return subprocess.check_output(
+        [sys.executable, *arguments], cwd=folder, encoding="utf-8", errors="replace"
     )
-    return done.stdout.decode()
 
 
-def checks(release: Path) -> dict[str, float]:
+def checks() -> dict[str, float]:
+    """Time six kinds of check, in one new kernel."""
     steps = [
         ("the kernel's first", f"{SET_UP}\n{answer('count_pairs')}", "count_pairs"),
         ("a new answer", answer("merge"), "merge"),
@@ -59,13 +56,13 @@ def checks(release: Path) -> dict[str, float]:
     ]
     with TemporaryDirectory() as folder:
         seconds: dict[str, float] = json.loads(
-            run(release, folder, "-c", IN_A_KERNEL, json.dumps(steps)).splitlines()[-1]
+            run(folder, "-c", IN_A_KERNEL, json.dumps(steps)).splitlines()[-1]
         )
     return seconds
 
 
-def marking(release: Path) -> float:
-    """Seconds for copies of lesson 2 with right answers, no two of which are the same text."""
+def marking() -> float:
+    """Time the marking of copies of lesson 2 with right answers, no two of which are the same text."""
     with TemporaryDirectory() as folder:
         Path(folder, "class").mkdir()
         for n in range(STUDENTS):
@@ -75,7 +72,7 @@ def marking(release: Path) -> float:
                     cell.source = f"{SET_UP}\n{answer(name, n)}\ncheck({name})"
             nbformat.write(notebook, Path(folder, f"class/student{n}.ipynb"))
         start = perf_counter()
-        run(release, folder, "-m", "bpe_course", "grade", "class", "--csv", "marks.csv")
+        run(folder, "-m", "bpe_course", "grade", "class", "--csv", "marks.csv")
         seconds = perf_counter() - start
         if (marks := Path(folder, "marks.csv").read_text("utf-8")).count(",passed,") != 3 * STUDENTS:
             raise RuntimeError(marks)
@@ -83,19 +80,11 @@ def marking(release: Path) -> float:
 
 
 def main() -> None:
-    with TemporaryDirectory() as name:
-        earlier = Path(name)
-        subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, earlier], check=True)
-        subprocess.run(["git", "checkout", "--quiet", RELEASE], cwd=earlier, check=True)
-        rounds = [(checks(ROOT), checks(earlier)) for _ in range(ROUNDS + 1)][1:]  # the first compiles
-        for label in rounds[0][0]:
-            ratios = [now[label] / then[label] for now, then in rounds]
-            taken = median(now[label] for now, _ in rounds)
-            print(
-                f"check, {label}: {taken:.2f} s, {median(ratios):.2f}x ({min(ratios):.2f} to {max(ratios):.2f})"
-            )
-        now_taken, then_taken = marking(ROOT), marking(earlier)
-        print(f"marking {STUDENTS} students: {now_taken:.0f} s, {now_taken / then_taken:.2f}x")
+    rounds = [checks() for _ in range(ROUNDS + 1)][1:]  # the first compiles
+    for label in rounds[0]:
+        taken = [seconds[label] for seconds in rounds]
+        print(f"check, {label}: {median(taken):.2f} s ({min(taken):.2f} to {max(taken):.2f})")
+    print(f"marking {STUDENTS} students: {marking():.0f} s")
 
 
 if __name__ == "__main__":

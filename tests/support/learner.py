@@ -12,12 +12,15 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from zipfile import ZipFile
 
+import pytest
 from IPython import InteractiveShell
 from nbformat import v4, write
 from traitlets.config import Config
 
 from bpe_course.answers.history import follow
 from bpe_course.classroom.grading import grade
+from bpe_course.tutor import checking, lending
+from bpe_course.workspace import keeping, states
 
 RELEASED = json.loads((Path(__file__).parents[1] / "saved/lessons-1.0.json").read_bytes())
 SET_UP = "from bpe_course import check, show, yours"
@@ -29,16 +32,26 @@ else:
     PROCESSES = multiprocessing.get_context("spawn")
 
 
+@pytest.fixture(autouse=True)
+def no_earlier_checks():
+    """Let a test that calls `check` in this process begin as a new kernel does."""
+    memories = [keeping.passed_here, states.unrecorded.passed, states.unrecorded.checks, lending.loans]
+    for memory in [*memories, checking.solved, checking.listeners]:
+        memory.clear()
+
+
 def in_kernel(folder, *cells):
     """Give what the cells show, in a fresh IPython that works in `folder`.
 
     A cell may be given as (its ID, its source).
     """
     with ProcessPoolExecutor(1, PROCESSES) as pool:
-        return pool.submit(_run, folder, cells).result()
+        return pool.submit(_run, folder, cells, dict(os.environ)).result()
 
 
-def _run(folder, cells):
+def _run(folder, cells, environment):
+    os.environ.clear()  # a fork has the environment of the first test that started one
+    os.environ.update(environment)
     os.chdir(folder)
     sys.path.insert(0, "")
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))

@@ -10,7 +10,6 @@ from bpe_course import check, show
 from bpe_course.lessons import lessons, notebooks
 from bpe_course.workspace import copy_lessons, progress_in, status, where_to_open
 from bpe_course.workspace.record import PLACE, Record, changing
-from bpe_course.workspace.states import unrecorded
 from tests.support.cells import cell
 from tests.support.learner import in_bare_python, in_kernel
 from tests.support.styles import PLAIN
@@ -26,7 +25,6 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / PLACE).parent.mkdir()
     monkeypatch.setattr("bpe_course.workspace.record.PAUSES", (0, 0, 0))
-    monkeypatch.setattr(unrecorded, "checks", {})
     return tmp_path
 
 
