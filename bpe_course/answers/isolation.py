@@ -141,5 +141,5 @@ def serve(name: str) -> None:
             results.write(pickle.dumps(result) if type(result) is int else copied(result))
             if monotonic() > deadline:
                 return
-            watchdog.begin_again()
+            watchdog.begin_step()
     (folder / "finished").touch()

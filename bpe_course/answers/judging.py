@@ -1,20 +1,18 @@
 """From a Program to its Verdict."""
 
-import inspect
 import linecache
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..exercises.built_on import OUT_OF_ORDER, is_out_of_order
 from ..exercises.exercise import Case, Exercise, Function
-from ..exercises.functions import own_helpers
-from ..exercises.trial import Failure, attempt, is_stub, ordered_cases
+from ..exercises.functions import code_of, own_helpers, packages_used
+from ..exercises.trial import Failure, Stack, attempt, is_stub, ordered_cases
 from . import isolation, verdict
 from .borrowing import calls_ours, is_imported, is_pasted
 from .cells import Modules
 from .program import Program, file_of, run
-from .soundness import PRINTS, SHARES, TOO_SLOW, flaw_at_size, habits, wrong_container
+from .soundness import flaws, printing, trouble_with_bytes, wrong_container
 from .statements import Statement, lacking_in
 from .verdict import Verdict, said
 
@@ -23,6 +21,7 @@ STOPPED = (
     "It did not finish in {:g} seconds, so it was stopped: it is endless, or very slow. "
     "Does its loop always move forward? Does it repeat any work?"
 )
+IN_HELPER = " It was inside your `{0}` at that moment, so look at `{0}` first."
 CLOSED = "Python closed while running it. Does it exit, or use up the memory?"
 
 Step = Statement | int | Verdict | None  # about to run this, or this case; the verdict so far; still working
@@ -51,6 +50,7 @@ class Judge:
                 return last
             if isinstance(last, int):
                 why = STOPPED.format(patience * isolation.STEP_SECONDS) if ran.stack else CLOSED
+                why += _helper_stopped(answer, ran.stack)
                 stopped = verdict.failed(self.exercise, Failure(cases[last], why, stack=ran.stack), lines)
                 return stopped._replace(evidence=f"{last} stopped")
             if not isinstance(answer, Program) or last is None or last in answer.definitions[-1:]:
@@ -95,17 +95,15 @@ class Judge:
                 yield verdict.borrowed(exercise.name)
                 return
             yield None
-        if self.tries_at_size:
-            found = found._replace(habits=tuple(habits(exercise, function, cases)))
-            found = found._replace(prints=PRINTS in found.habits)
-            if any(is_out_of_order(exercise, function, case) for case in cases):
-                yield found._replace(flaw=OUT_OF_ORDER)
-                return
-            for share in SHARES:  # each is a step with time of its own, for a slow computer
-                yield found._replace(flaw=TOO_SLOW)  # which stands if it is stopped
-                yield (found := found._replace(flaw=flaw_at_size(exercise, function, [share])))
-                if found.flaw:
-                    break
+        if exercise.standard_library_only and (packages := packages_used(function)):
+            yield verdict.uses_package(exercise.name, packages[0])
+        elif self.tries_at_size:
+            prints = printing(exercise, function, cases)
+            found = found._replace(
+                habits=(*prints, *trouble_with_bytes(exercise, function)), prints=bool(prints)
+            )
+            for flaw in flaws(exercise, function, cases):
+                yield found._replace(flaw=flaw.sentence, culprit=flaw.culprit)
 
 
 def mark(
@@ -149,11 +147,19 @@ def _spelled_out(star: Statement, program: Program) -> list[Statement]:
     return [Statement(star.text.replace("*", name)) for name in sorted(used)]
 
 
+def _helper_stopped(answer: Program | Function, stack: Stack) -> str:
+    """A sentence that names the helper which was running when the answer was stopped, if one was."""
+    if not isinstance(answer, Program):
+        return ""
+    functions = {file_of(s): name for s in answer.statements if s.body for name in s.binds}
+    running = next((functions[file] for file, _ in stack if file in functions), answer.name)
+    return "" if running == answer.name else IN_HELPER.format(running)
+
+
 def _lines_of(answer: Program | Function) -> dict[str, Any]:
     """The learner's own source, as `linecache` holds it."""
     if isinstance(answer, Program):
         files = list(map(file_of, answer.statements))
     else:
-        own = map(inspect.unwrap, [answer, *own_helpers(answer).values()])
-        files = [each.__code__.co_filename for each in own if inspect.isfunction(each)]
+        files = [code.co_filename for code in map(code_of, [answer, *own_helpers(answer).values()]) if code]
     return {file: (0, None, linecache.getlines(file), file) for file in files}

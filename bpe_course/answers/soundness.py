@@ -1,21 +1,41 @@
-"""Whether a right answer is safe to build on: the kind of thing that it returns, its printing, and its speed."""
+"""Whether later cells can build on a right answer: the kind of thing that it returns, its printing and its speed.
+
+An answer often calls other functions that the learner wrote, its helpers. A fault that comes from one names it.
+"""
 
 import io
-from collections.abc import Iterator, Sequence
+import sys
+import traceback
+from collections.abc import Callable, Generator, Iterator
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..exercises.built_on import BUILT_ON, ON_BYTES
+from ..exercises.catalogue import exercises_called_by
 from ..exercises.exercise import Case, Exercise, Function
-from ..exercises.harnesses import timed
-from ..exercises.trial import Failure, attempt, fresh, plain_value, spread
+from ..exercises.functions import code_of, helpers_replaced, own_helpers
+from ..exercises.trial import OUT_OF_ORDER, Failure, attempt, call, fresh, is_out_of_order, spread
+from ..views.feedback import AsPython
+from .speed import SLOWEST, busiest_helper, is_slow_once
 
-SLOWEST = 15  # times as long as the solution
-NOTICEABLE = 0.1  # seconds of the processor
-SHARES = (1 / 16, 1 / 4, 1)  # of the full size, so that a very slow answer is known from a short wait
-TOO_SLOW = f"takes over {SLOWEST} times as long as ours on a long text. Does it copy, or count, the same things again?"
-PRINTS = "prints as it works. Take the `print` out. Until then, later lessons hide what it prints."
-ONLY_STRINGS = "works only on strings, and lesson 7 will give it other tokens. Glue two tokens with `+`."
+# The parts of the full size that are tried in turn, so that a very slow answer is known after a short wait.
+SHARES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
+TIMINGS = 3  # an answer is too slow only if it is too slow this many times running
+
+# Each of these completes "Your `name` ...".
+# {culprit} is the function to fix. If that is a helper, {cause} says so.
+LONG_WAIT = f"takes over {SLOWEST} times as long as ours on a long text"
+TOO_SLOW = LONG_WAIT + "{cause}. Does `{culprit}` copy, or count, the same things again?"
+SLOW_INSIDE = (
+    LONG_WAIT + ", and spends most of that time in your `{culprit}`. "
+    "Does `{culprit}` copy, or count, the same things again? Is it called more often than it needs to be?"
+)
+PRINTS = (
+    "prints as it works{cause}. Take the `print` out of `{culprit}`. "
+    "Until then, later lessons hide what it prints."
+)
+ONLY_STRINGS = (
+    "works only on strings{cause}. Lesson 7 will give it other tokens, so glue with `+` in `{culprit}`."
+)
 CONTAINERS: dict[type, str] = {
     list: "a list",
     tuple: "a tuple",
@@ -25,22 +45,33 @@ CONTAINERS: dict[type, str] = {
 }
 
 
+class Flaw(NamedTuple):
+    """Why later lessons cannot run on a right answer, and the function to fix. Both are "" if they can."""
+
+    sentence: str = ""
+    culprit: str = ""
+
+
 def wrong_container(exercise: Exercise, function: Function, cases: list[Case]) -> Iterator[Failure]:
-    for case in spread(cases, 40) if exercise.name in BUILT_ON else ():
+    """Yield a failure if later cells need, say, a list, and the right values come in something else."""
+    for case in spread(cases, 40) if exercise.built_on else ():
         with redirect_stdout(io.StringIO()):
             yours, expected = function(*fresh(case)), exercise.solution(*fresh(case))
-        if difference := _other_kind(yours, expected, "It returns"):
+        if difference := _other_container(yours, expected, "It returns"):
             advice = f"The values are right, but later cells build on this answer. {difference}"
-            yield Failure(case, advice, {"expected": repr(expected), "yours": _described(yours)})
+            yield Failure(case, advice, {"expected": AsPython(expected), "yours": AsPython(yours)})
             return
 
 
-def _other_kind(yours: Any, expected: Any, where: str) -> str:
+def _other_container(yours: Any, expected: Any, opening: str) -> str:
+    """A sentence about the first container in `yours` that is not of the expected kind, or ""."""
     wanted = next((kind for kind in CONTAINERS if isinstance(expected, kind)), object)
     if not isinstance(yours, wanted):
-        return f"{where} {_kind(yours)}, and they need {CONTAINERS[wanted]}."
-    items = zip(yours, expected) if isinstance(yours, list | tuple) else ()
-    differences = (_other_kind(mine, ours, "An item in it is") for mine, ours in items)
+        return f"{opening} {_kind(yours)}, and those cells need {CONTAINERS[wanted]}."
+    items = list(zip(yours, expected)) if isinstance(yours, list | tuple) else []
+    if isinstance(yours, dict):
+        items = [(yours[key], expected[key]) for key in expected if key in yours]
+    differences = (_other_container(mine, ours, "An item in it is") for mine, ours in items)
     return next(filter(None, differences), "")
 
 
@@ -50,30 +81,92 @@ def _kind(value: object) -> str:
     return CONTAINERS.get(type(value), f"a `{type(value).__name__}`")
 
 
-def _described(value: object) -> str:
-    return "a generator" if isinstance(value, Iterator) else repr(value)
+def printing(exercise: Exercise, function: Function, cases: list[Case]) -> list[str]:
+    """A sentence for each of the learner's functions that prints while the answer works."""
+    names = {code_of(helper): name for name, helper in own_helpers(function).items()}
+    printers: dict[str, None] = {}
 
+    class Listener(io.StringIO):
+        def write(self, text: str) -> int:
+            callers = (names.get(frame.f_code) for frame, _ in traceback.walk_stack(sys._getframe()))
+            if text:
+                printers[next(filter(None, callers), exercise.name)] = None
+            return len(text)
 
-def habits(exercise: Exercise, function: Function, cases: list[Case]) -> Iterator[str]:
-    with redirect_stdout(io.StringIO()) as printed, redirect_stderr(printed):
+    with redirect_stdout(Listener()) as listener, redirect_stderr(listener):
         for case in spread(cases, 12):
             with suppress(Exception):
-                exercise.harness(function, *case) if exercise.harness else plain_value(function(*fresh(case)))
-    if printed.getvalue():
-        yield PRINTS
-    if (on_bytes := ON_BYTES.get(exercise.name)) and attempt(exercise, function, on_bytes):
-        yield ONLY_STRINGS
+                call(exercise, function, fresh(case))
+    return [_flaw(PRINTS, exercise, name).sentence for name in printers]
 
 
-def flaw_at_size(exercise: Exercise, function: Function, shares: Sequence[float] = SHARES) -> str:
-    """What goes wrong on inputs as large as those of later lessons, if anything."""
-    large = BUILT_ON.get(exercise.name)
-    for case in map(large, shares) if large else ():
+def trouble_with_bytes(exercise: Exercise, function: Function) -> list[str]:
+    """A sentence if the answer fails on the `bytes` tokens that lesson 7 will give it."""
+    case = exercise.bytes_case
+    culprit = case and _culprit(exercise, function, lambda: attempt(exercise, function, case))
+    return [_flaw(ONLY_STRINGS, exercise, culprit).sentence] if culprit else []
+
+
+def flaws(exercise: Exercise, function: Function, cases: list[Case]) -> Iterator[Flaw]:
+    """Yield the flaw to report if the next run has to be stopped, before each long run. The last is the true one."""
+    if culprit := _culprit(
+        exercise, function, lambda: any(is_out_of_order(exercise, function, c) for c in cases)
+    ):
+        yield _flaw(OUT_OF_ORDER, exercise, culprit)
+        return
+    for case in map(exercise.long_case, SHARES) if exercise.long_case else ():
+        culprit = fault = ""
+        for suspect, ours in _suspects(exercise, function):
+            if culprit and ours:  # all that is left is to see the fault with the learner's own helpers
+                continue
+            with helpers_replaced(function, ours):
+                if_stopped = _flaw(TOO_SLOW, exercise, culprit or suspect)
+                fault = yield from _fault_on_long_case(exercise, function, case, if_stopped)
+            culprit = culprit or (suspect if fault else "")
+        if fault:
+            yield _flaw(fault, exercise, culprit)
+            if fault == TOO_SLOW and culprit == exercise.name and (helper := busiest_helper(function, case)):
+                yield _flaw(SLOW_INSIDE, exercise, helper)
+            return
+    yield Flaw()
+
+
+def _fault_on_long_case(
+    exercise: Exercise, function: Function, case: Case, if_stopped: Flaw
+) -> Generator[Flaw, None, str]:
+    """Give the sentence for what goes wrong on `case`, or "". One quick timing clears the answer."""
+    for _ in range(TIMINGS):
+        yield if_stopped
         try:
-            with redirect_stdout(io.StringIO()):
-                seconds = timed(function, *fresh(case))[1]
+            if not is_slow_once(function, exercise.solution, case):
+                return ""
         except Exception as error:
-            return f"stops with `{type(error).__name__}` on a long text."
-        if seconds > NOTICEABLE and seconds > SLOWEST * timed(exercise.solution, *case)[1]:
-            return TOO_SLOW
-    return ""
+            return f"stops with `{type(error).__name__}` on a long text{{cause}}."
+    return TOO_SLOW
+
+
+def _culprit(exercise: Exercise, function: Function, has_fault: Callable[[], object]) -> str:
+    """The name of the function that brings the fault, or "" if the answer does not have the fault."""
+    if not has_fault():
+        return ""
+    for suspect, ours in _suspects(exercise, function):
+        with helpers_replaced(function, ours):
+            if has_fault():
+                return suspect
+    return exercise.name
+
+
+def _suspects(exercise: Exercise, function: Function) -> Iterator[tuple[str, dict[str, Function]]]:
+    """Yield each function that could be at fault, with the solutions that stand in for the helpers after it.
+
+    First the answer runs on our solutions alone. Then the learner's helpers come back, one at a time, and the
+    one with which a fault first shows is its cause. The last run is on the learner's own code throughout.
+    """
+    helpers = exercises_called_by(exercise, function)
+    for n, suspect in enumerate([exercise, *helpers]):
+        yield suspect.name, {helper.name: helper.solution for helper in helpers[n:]}
+
+
+def _flaw(sentence: str, exercise: Exercise, culprit: str) -> Flaw:
+    cause = "" if culprit == exercise.name else f", because of your `{culprit}`"
+    return Flaw(sentence.format(cause=cause, culprit=culprit), culprit)

@@ -1,12 +1,13 @@
 """The one Verdict on an answer, for `check`, `yours`, my_tokenizer.py and `grade` alike."""
 
-import inspect
 import linecache
 from collections.abc import Collection
+from contextlib import suppress
 from typing import NamedTuple
 
+from ..exercises.excerpts import excerpts
 from ..exercises.exercise import Exercise
-from ..exercises.trial import Failure
+from ..exercises.trial import Failure, argument_names
 from ..views import feedback
 from ..views.markup import Html, join, notice, prose
 from .program import Program
@@ -25,6 +26,7 @@ class Verdict(NamedTuple):
     habits: tuple[str, ...] = ()  # that a later lesson would meet; each completes "It ..."
     prints: bool = False  # it prints as it works, or one of its helpers does
     flaw: str = ""  # why later lessons cannot run on a right answer; it completes "It ..."
+    culprit: str = ""  # the function to fix for that flaw: the answer itself, or one of its helpers
 
     @property
     def lets_go_on(self) -> bool:
@@ -51,6 +53,12 @@ def borrowed(name: str) -> Verdict:
     return Verdict("borrowed", sentence, notice(prose(sentence)))
 
 
+def uses_package(name: str, package: str) -> Verdict:
+    """The verdict on a right answer that uses an installed package, where the exercise forbids that."""
+    sentence = f"`{name}` uses `{package}`, and may use only Python's standard library. {EARNS_NOTHING}"
+    return Verdict("borrowed", sentence, notice(prose(sentence)))
+
+
 def pasted(name: str, right: Verdict) -> Verdict:
     sentence = f"`{name}` is the solution that the course shows, and you can go on with it. {EARNS_NOTHING}"
     shown = join(right.feedback, notice(prose(sentence)))
@@ -58,13 +66,17 @@ def pasted(name: str, right: Verdict) -> Verdict:
 
 
 def failed(exercise: Exercise, failure: Failure, own_files: Collection[str]) -> Verdict:
-    arguments = dict(zip(inspect.signature(exercise.solution).parameters, failure.case))
+    """The verdict on a wrong answer. Only a line of `own_files`, the learner's, is quoted as the place of an error."""
+    values, caption = dict(zip(argument_names(exercise, failure.case), failure.case)) | failure.values, ""
+    if {"expected", "yours"} <= failure.values.keys():
+        with suppress(Exception):  # the learner's value may be one that cannot be compared
+            values["expected"], values["yours"], caption = excerpts(values["expected"], values["yours"])
     own = [(file, number) for file, number in failure.stack if file in own_files]
     where = f"line {own[0][1]}: {linecache.getline(*own[0]).strip()}" if own else ""
     shown = join(
         feedback.verdict(
             exercise.name, failure.diagnosis, bool(failure.error), exercise.bug_hunt, failure.line
         ),
-        feedback.evidence(arguments | failure.values, failure.error, where, failure.printed),
+        feedback.evidence(values, caption, failure.error, where, failure.printed),
     )
     return Verdict("failed", failure.diagnosis or failure.error or "It gives a wrong answer.", shown)

@@ -14,7 +14,10 @@ from typing import IO, Any
 
 from ..exercises.trial import Stack
 
-WAITING = 5  # times as long by the clock as on the processor, before a step is stopped all the same
+WAITING = 5  # a step that only waits is stopped after this many times its limit, by the clock
+LEAST_SHARE = (
+    1 / 30
+)  # of one processor. A step that uses more is working on a busy computer, and is not waiting.
 NOT_THE_LEARNERS = (
     str(Path(traceback.__file__).parent),
     str(Path(__file__).parents[2] / "bpe_co"),
@@ -23,28 +26,46 @@ NOT_THE_LEARNERS = (
 
 
 class Watchdog:
-    """Ends this Python, and writes its stack. It counts the processor's time, so that a busy computer fails no answer.
+    """Ends this Python, and writes its stack, when a step takes too long.
 
-    faulthandler is written in C, and works even while Python itself is stuck.
+    The limit is on the processor's time, so that a busy computer fails no answer. A step that waits for ever uses
+    none of that, so the clock stops it. faulthandler is written in C, and works even while Python itself is stuck.
     """
 
     def __init__(self, seconds: float, stack: IO[str]) -> None:
         self.seconds, self.stack, self.clock_set, self.begun = seconds, stack, -seconds, process_time()
         if sys.platform == "win32":  # it has no timer for the processor
-            Thread(target=self._poll, daemon=True).start()
+            Thread(target=self._watch_processor, daemon=True).start()
         else:
             faulthandler.register(signal.SIGPROF, stack, all_threads=False, chain=True)
-        self.begin_again()
+        Thread(target=self._allow_for_load, daemon=True).start()
+        self.begin_step()
 
-    def begin_again(self) -> None:
+    def begin_step(self) -> None:
+        """Give the next step the whole of the time limit."""
         self.begun = process_time()
         if sys.platform != "win32":
             signal.setitimer(signal.ITIMER_PROF, self.seconds)
-        if monotonic() - self.clock_set > self.seconds / 30:  # setting it starts a thread
-            faulthandler.dump_traceback_later(self.seconds * WAITING, file=self.stack, exit=True)
-            self.clock_set = monotonic()
+        if (
+            monotonic() - self.clock_set > self.seconds / 30
+        ):  # setting the clock starts a thread, which is slow
+            self._set_clock()
 
-    def _poll(self) -> None:
+    def _set_clock(self) -> None:
+        faulthandler.dump_traceback_later(self.seconds * WAITING, file=self.stack, exit=True)
+        self.clock_set = monotonic()
+
+    def _allow_for_load(self) -> None:
+        """Keep setting the clock back for as long as the step is working."""
+        if sys.platform != "win32":  # the signal must reach the thread whose stack is wanted
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPROF])
+        while True:
+            before = process_time()
+            sleep(self.seconds)
+            if process_time() - before > self.seconds * LEAST_SHARE:
+                self._set_clock()
+
+    def _watch_processor(self) -> None:
         while process_time() - self.begun < self.seconds:
             sleep(0.1)
         faulthandler.dump_traceback(self.stack)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ..exercises.rules import parting
+from ..exercises.rules import first_difference
 from ..exercises.trial import same
 
 NOTHING = "It returns nothing here: it gives `None`, where an answer is wanted."
@@ -54,7 +54,7 @@ def difference(yours: Any, expected: Any) -> str:
         return ""
     if Counter(map(repr, yours)) == Counter(map(repr, expected)):
         return "The right items, in the wrong order."
-    n = parting(yours, expected)
+    n = first_difference(yours, expected)
     mine, wanted = (f"`{side[n]!r}`" if n < len(side) else "nothing" for side in (yours, expected))
     return f"At position {n} it has {mine}, and should have {wanted}."
 

@@ -11,6 +11,7 @@ from ..data.files import read_text
 from ..lessons import exercise_set_by
 from . import by_lesson
 from .exercise import Exercise, Function
+from .functions import globals_of, own_helpers
 
 TEACHERS_FILE = Path("course_exercises.py")  # in the working folder
 
@@ -54,6 +55,16 @@ def exercise_in(cell: str) -> Exercise | None:
     """The exercise that a lesson's cell sets, if it sets one."""
     name = exercise_set_by({"cell_type": "code", "source": cell})
     return find(name) if name else None
+
+
+def exercises_called_by(exercise: Exercise, function: Function) -> list[Exercise]:
+    """The other exercises whose answers the learner's `function` calls. Each comes before those that it calls."""
+    known, helpers = catalogue(), own_helpers(function)
+    names = [
+        name for name in helpers if name in known and name in globals_of(function) and name != exercise.name
+    ]
+    names.sort(key=lambda name: -len(own_helpers(helpers[name])))
+    return [known[name] for name in names if not known[name].harness]
 
 
 def find(function: Function | str, names: dict[str, Any] | None = None) -> Exercise:

@@ -11,9 +11,9 @@ Case = tuple[Any, ...]  # the arguments of one call
 
 @dataclass(frozen=True)
 class Exercise:
-    """An exercise takes its name from its solution."""
+    """One exercise: its solution, the inputs on which to try an answer, and what to tell the learner."""
 
-    solution: Function
+    solution: Function  # the exercise takes its name from this function
     cases: Callable[[], Sequence[Case]]  # smallest first, so that the first to fail is a small one
     hints: Sequence[str]
     # What to say to a learner whose answers are those of a known wrong function.
@@ -29,6 +29,14 @@ class Exercise:
     patience: float = 1  # how many times the usual time one call may take
     # explain(yours, expected, *case) says which rule a wrong answer breaks, where no known mistake fits.
     explain: Callable[..., str] | None = None
+    standard_library_only: bool = False  # an answer that uses an installed package earns nothing
+    built_on: bool = False  # later cells use the answer, so it must return the same kind of container as ours
+    # long_case(1) is an input as long as later cells give the answer, and long_case(0.5) is half as long.
+    long_case: Callable[[float], Case] | None = None
+    bytes_case: Case | None = None  # for an exercise that is set on strings, and is later run on `bytes`
+    settles_ties: bool = (
+        False  # training settles a tie by the order of the dictionary that the answer returns
+    )
 
     @property
     def name(self) -> str:

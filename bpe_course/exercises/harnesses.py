@@ -14,13 +14,17 @@ from bpe_core import plain
 from bpe_core.plain import Splitter
 from bpe_core.terms import BYTES
 
+from ..views.feedback import Described
 from .exercise import Function
+from .functions import own_helpers
 
 Merges = list[tuple[bytes, bytes]]
 
 OLD_CONTENTS = "what the file held before\n"
 MOST_AHEAD = 20_000  # characters that a streaming encoder may have read and not yet given IDs for
-TOO_FAR_AHEAD = f"(stopped: it had read more than {MOST_AHEAD:,} characters beyond its last ID)"
+TOO_FAR_AHEAD = Described(
+    f"stopped, because it had read more than {MOST_AHEAD:,} characters beyond its last ID"
+)
 
 
 def written_by(function: Function, merges: Merges) -> str:
@@ -81,7 +85,10 @@ def streamed_by(function: Function, pieces: Sequence[str], merges: Merges, split
 
 
 def timed(function: Function, *arguments: Any) -> tuple[Any, float]:
-    """The answer, and its cost in seconds of the processor, to which other programs add little."""
+    """Call the function, and give its answer and the seconds that it used on the processor."""
+    for each in [function, *own_helpers(function).values()]:
+        if hasattr(each, "cache_clear"):  # or a second timing would only look the answer up
+            each.cache_clear()
     gc.collect()
     start = process_time()
     answer = function(*arguments)

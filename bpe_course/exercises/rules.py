@@ -10,11 +10,13 @@ from typing import Any
 from bpe_core.plain import count_in_chunks, replay
 from bpe_core.terms import Token
 
+from .trial import same
 
-def parting(yours: Sequence[Any], expected: Sequence[Any]) -> int:
+
+def first_difference(yours: Sequence[Any], expected: Sequence[Any]) -> int:
     """The first position at which they differ, which may be the end of one."""
     return next(
-        (n for n, (a, b) in enumerate(zip(yours, expected)) if a != b), min(len(yours), len(expected))
+        (n for n, (a, b) in enumerate(zip(yours, expected)) if not same(a, b)), min(len(yours), len(expected))
     )
 
 
@@ -48,7 +50,7 @@ def of_cut(yours: Sequence[Token], expected: Sequence[Token], made: Iterable[Tok
     """What is wrong with a cut into tokens. `made` are the tokens that merges make, earliest first."""
     if fault := of_spelling(yours, expected):
         return fault
-    made, n = list(made), parting(yours, expected)
+    made, n = list(made), first_difference(yours, expected)
     if unmade := [token for token in yours if len(token) != 1 and token not in made]:
         return f"It makes the token `{unmade[0]!r}`, which no merge makes."
     if _is_run(expected[n], yours[n:]):
@@ -76,7 +78,7 @@ def of_ids(yours: Sequence[int], expected: Sequence[int], vocab: Sequence[Token]
         return f"No token has the ID {unknown[0]!r}."
     mine, wanted = ([table[i] for i in ids] for ids in (yours, expected))
     if len(mine) == len(wanted) and sorted(mine) != sorted(wanted) and of_spelling(mine, wanted):
-        n = parting(yours, expected)
+        n = first_difference(yours, expected)
         return f"The token `{wanted[n]!r}` has the ID {expected[n]}. It gives {yours[n]}, which is `{mine[n]!r}`."
     return of_cut(mine, wanted, table.values())
 
@@ -94,7 +96,7 @@ def of_counts(yours: dict[Any, int], expected: dict[Any, int], *_: object) -> st
 
 def of_training(yours: Sequence[Any], expected: Sequence[Any], chunks: Iterable[Iterable[Any]]) -> str:
     """The first round of training that goes wrong."""
-    n = parting(yours, expected)
+    n = first_difference(yours, expected)
     counts = count_in_chunks(replay(chunk, expected[:n]) for chunk in chunks)
     best = max(counts.values(), default=0)
     if n == len(yours):

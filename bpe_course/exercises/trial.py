@@ -1,10 +1,12 @@
 """Trying a function on an exercise's cases."""
 
 import dis
+import inspect
 import io
 import traceback
 from collections.abc import Iterable, Mapping
 from contextlib import redirect_stdout
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import islice
 from math import ceil, isclose
@@ -15,7 +17,17 @@ from .exercise import Case, Exercise, Function
 
 Stack = list[tuple[str, int]]  # file names and line numbers, innermost first
 
-CHANGES_INPUT = "It changes its input, which the caller still needs. Only read it, or work on a copy."
+CHANGES_INPUT = (
+    "It changes its input `{name}`, which the caller still needs. Only read it, or work on a copy."
+)
+OUT_OF_ORDER = (
+    "lists the pairs in another order than it meets them{cause}. Training needs that order to settle a tie."
+)
+CHANGES_INNER = (
+    "It changes one of the {inner} inside its input `{name}`, which the caller still needs. "
+    "A copy such as `{name}.copy()` is not enough, because it shares its inner {inner} with the original. "
+    "Build new inner {inner}, or copy each one before you change it."
+)
 
 
 @dataclass
@@ -66,8 +78,9 @@ def attempt(exercise: Exercise, function: Function, case: Case) -> Failure | Non
 
 def _attempt(exercise: Exercise, function: Function, case: Case) -> Failure | None:
     given = fresh(case)
+    shallow_copies = [copy(value) if isinstance(value, list | dict) else None for value in given]
     try:
-        answer = _call(exercise, function, given)
+        answer = call(exercise, function, given)
     except BaseException as error:  # sys.exit() too
         stack = [(frame.filename, frame.lineno or 0) for frame in traceback.extract_tb(error.__traceback__)]
         return Failure(case, error=f"{type(error).__name__}: {error}"[:300], stack=stack[::-1])
@@ -79,24 +92,48 @@ def _attempt(exercise: Exercise, function: Function, case: Case) -> Failure | No
             failure.diagnosis = "That is not the kind of thing that the exercise asks for."
         if failure.diagnosis:
             return failure
-    elif not same(answer, expected := _call(exercise, exercise.solution, fresh(case))):
+    elif not same(answer, expected := call(exercise, exercise.solution, fresh(case))):
         return Failure(case, values={"expected": expected, "yours": answer})
-    for before, after in zip(case, given):
-        if isinstance(before, list | dict) and before != after and not exercise.may_change_input:
-            return Failure(case, CHANGES_INPUT, {"input afterwards": plain_value(after)})
+    return None if exercise.may_change_input else _changed_input(exercise, case, given, shallow_copies)
+
+
+def _changed_input(exercise: Exercise, case: Case, given: Case, shallow_copies: list[Any]) -> Failure | None:
+    """A failure if the call changed an argument. A shallow copy has changed only if something inside it has."""
+    for n, (before, after, shallow) in enumerate(zip(case, given, shallow_copies)):
+        if shallow is not None and before != after:
+            name = argument_names(exercise, case)[n]
+            items = before.values() if isinstance(before, dict) else before
+            inner = "dictionaries" if any(isinstance(item, dict) for item in items) else "lists"
+            advice = (CHANGES_INPUT if shallow == before else CHANGES_INNER).format(name=name, inner=inner)
+            return Failure(case, advice, {f"{name} afterwards": after})
     return None
+
+
+def argument_names(exercise: Exercise, case: Case) -> list[str]:
+    """A name for each value of the case: the solution's name for that argument, or else its number."""
+    names = list(inspect.signature(exercise.solution).parameters)
+    return names + [f"argument {n + 1}" for n in range(len(names), len(case))]
+
+
+def is_out_of_order(exercise: Exercise, function: Function, case: Case) -> bool:
+    """Whether the answer's keys settle ties in training, and come in another order than the solution's."""
+    if not exercise.settles_ties:
+        return False
+    yours, expected = outcome(exercise, function, case), outcome(exercise, exercise.solution, case)
+    return isinstance(yours, dict) and [pair for pair in yours if pair in expected] != list(expected)
 
 
 def outcome(exercise: Exercise, function: Function, case: Case) -> Any:
     """The answer, or the type of the error."""
     try:
         with redirect_stdout(io.StringIO()):
-            return _call(exercise, function, fresh(case))
+            return call(exercise, function, fresh(case))
     except Exception as error:
         return type(error)
 
 
-def _call(exercise: Exercise, function: Function, case: Case) -> Any:
+def call(exercise: Exercise, function: Function, case: Case) -> Any:
+    """The function's answer for one case, as a plain value. A harness makes the call, if the exercise has one."""
     return plain_value(exercise.harness(function, *case) if exercise.harness else function(*case))
 
 

@@ -1,13 +1,34 @@
-"""What the tutor shows."""
+"""What `check`, `hint` and `yours` show, as HTML."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from inspect import isroutine
 from typing import Any
 
 from .code import listing
-from .markup import Html, folded, join, line, notice, prose, tag, titled
+from .markup import Html, aside, folded, join, line, notice, prose, tag, titled
 from .merges import pair
 from .tiles import tiles
+
+LONGEST_TEXT = 300  # characters of one value
+CUT = "…"  # marks every place where a part of a value is left out
+
+
+@dataclass(frozen=True, repr=False)
+class Described:
+    """Words that stand in for a value which cannot be shown, such as "a generator"."""
+
+    words: str
+
+    def __repr__(self) -> str:
+        return self.words
+
+
+@dataclass(frozen=True)
+class AsPython:
+    """A value to show as Python writes it. As tiles, a list and a tuple would look alike."""
+
+    value: Any
 
 
 def verdict(name: str, diagnosis: str, crashed: bool, fold: bool, code: str = "") -> Html:
@@ -22,7 +43,7 @@ def verdict(name: str, diagnosis: str, crashed: bool, fold: bool, code: str = ""
     return notice(prose(opening + (diagnosis or plain_advice)), where, tone="bad")
 
 
-def evidence(values: Mapping[str, Any], error: str, where: str, printed: str) -> Html:
+def evidence(values: Mapping[str, Any], caption: str, error: str, where: str, printed: str) -> Html:
     """A small failing input, what should have come of it and what did."""
     cell = "text-align:left;padding:0.15em 0.8em 0.15em 0;vertical-align:middle"
     rows = (
@@ -31,6 +52,7 @@ def evidence(values: Mapping[str, Any], error: str, where: str, printed: str) ->
     return join(
         listing("\n".join(filter(None, [error, where]))) if error or where else "",
         tag("table", *rows, style="font-size:1em;margin:0;table-layout:auto"),
+        aside(prose(caption)) if caption else "",
         titled("It printed", listing(printed)) if printed else "",
     )
 
@@ -44,32 +66,59 @@ def hint_ladder(hints: Sequence[str], then: Html) -> Html:
 
 
 def value(thing: Any) -> Html:
-    """Tokens as tiles, pairs as pairs of tiles, and anything else as Python writes it."""
-    if thing and isinstance(thing, list | tuple):
+    """A value as HTML: tokens as tiles, pairs as pairs of tiles, and anything else as Python writes it."""
+    if isinstance(thing, list | tuple) and thing:
         if _are_tokens(thing):
             return tiles(thing, most=40)
-        if all(_are_tokens(item) and len(item) == 2 for item in thing) and isinstance(thing[0], tuple):
-            return _listed([pair(*item) for item in thing])
-        if all(_are_tokens(item) for item in thing):
-            return join(*(titled(f"list {n}", value(item)) for n, item in enumerate(thing[:12], 1)))
-    if (
-        thing
-        and isinstance(thing, dict)
-        and all(isinstance(key, tuple) and _are_tokens(key) and len(key) == 2 for key in thing)
-    ):
-        return _listed([join(pair(*key), f": {count}") for key, count in thing.items()])
-    text = f"a {type(thing).__name__} that cannot be shown"
-    with suppress(Exception):  # it is the learner's, so even its repr may fail
-        text = f"the function {thing.__name__}" if hasattr(thing, "__name__") else repr(thing)
-    return tag("code", text if len(text) <= 300 else text[:300] + "…", style="white-space:pre-wrap")
+        if all(map(_is_pair, thing)):
+            return _side_by_side([pair(*item) for item in thing])
+        if all(map(_are_tokens, thing)):
+            lists = (titled(f"list {n}", value(item)) for n, item in enumerate(thing[:12], 1))
+            return join(*lists, CUT if thing[12:] else "")
+    if isinstance(thing, dict) and thing and all(map(_is_pair, thing)):
+        return _side_by_side([join(pair(*key), ": ", _as_python(count)) for key, count in thing.items()])
+    return _as_python(thing.value if isinstance(thing, AsPython) else thing)
+
+
+def is_shown_whole(thing: Any) -> bool:
+    """Whether `value` leaves nothing out of it."""
+    return CUT not in value(thing)
+
+
+def _as_python(thing: Any) -> Html:
+    try:
+        thing = _without_addresses(thing)
+        text = repr(thing)
+    except Exception:  # the value is the learner's, so even its repr may fail
+        return tag("i", f"a value of type {type(thing).__name__} that cannot be shown")
+    if isinstance(thing, Described):
+        return tag("i", text)
+    text = text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + CUT
+    return tag("code", text, style="white-space:pre-wrap;overflow-wrap:anywhere")
+
+
+def _without_addresses(thing: Any) -> Any:
+    """The value with words in place of each function or generator, for which Python writes a memory address."""
+    if type(thing) in (list, tuple):
+        return type(thing)(map(_without_addresses, thing))
+    if type(thing) is dict:
+        return {key: _without_addresses(item) for key, item in thing.items()}
+    if isinstance(thing, Iterator):
+        return Described("a generator")
+    return Described(f"the function {thing.__name__}") if isroutine(thing) else thing
 
 
 def _are_tokens(things: Any) -> bool:
     return isinstance(things, list | tuple) and all(isinstance(thing, str | bytes) for thing in things)
 
 
-def _listed(parts: Sequence[Html]) -> Html:
-    return join(*(tag("span", part, style="display:inline-block;margin-right:1.2em") for part in parts[:20]))
+def _is_pair(thing: Any) -> bool:
+    return isinstance(thing, tuple) and len(thing) == 2 and _are_tokens(thing)
+
+
+def _side_by_side(parts: Sequence[Html]) -> Html:
+    shown = (tag("span", part, style="display:inline-block;margin-right:1.2em") for part in parts[:20])
+    return join(*shown, CUT if parts[20:] else "")
 
 
 def whose(theirs: Sequence[str], ours: Sequence[str], remarks: Sequence[str] = ()) -> Html:

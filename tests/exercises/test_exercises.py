@@ -5,13 +5,11 @@ import threading
 
 import pytest
 
+import bpe_core as bpe
 from bpe_core import plain
-from bpe_course import check, hint, solution
+from bpe_course import check, hint, lesson_corpus, solution
 from bpe_course.answers import isolation
-from bpe_course.answers.soundness import flaw_at_size
-from bpe_course.exercises.built_on import BUILT_ON
 from bpe_course.exercises.catalogue import catalogue
-from bpe_course.exercises.solutions import plain_source
 from bpe_course.lessons import lessons, source
 from bpe_course.views.markup import as_text
 from tests.exercises.answers import ANSWERS
@@ -57,6 +55,7 @@ def test_an_error_shows_the_learners_own_line():
         ("while True: pass", "line 2: while True"),
         ("while True: print('again')", "did not finish"),
         ("while True:\n  try: sum(range(10**12))\n  except BaseException: pass", "did not finish"),
+        ("import time; time.sleep(99)", "did not finish"),
         ("return input()", "EOFError"),
         ("raise SystemExit", "SystemExit"),
         ("import os; os._exit(0)", "Python closed"),
@@ -65,7 +64,7 @@ def test_an_error_shows_the_learners_own_line():
     ],
 )
 def test_nothing_hangs_or_stops_the_kernel(body, said, monkeypatch):
-    monkeypatch.setattr(isolation, "STEP_SECONDS", 1.0)
+    monkeypatch.setattr(isolation, "STEP_SECONDS", 0.5)
     result = check(cell(f"def merge(tokens, pair):\n {body}", threading=threading, lock=threading.Lock()))
     assert not result.passed and said in str(result)
 
@@ -87,7 +86,7 @@ def test_hints_come_one_at_a_time_and_the_solution_is_the_plain_code():
     "source",
     [
         "import functools\n@functools.cache\ndef size(t):\n return t and 1 + size(t[1:]) or 0\n"
-        "@functools.lru_cache(9)\ndef tokens_per_word(tok, t):\n return len(tok.tokens(t)) / size(tuple(t.split()))",
+        "@functools.lru_cache(9)\ndef byte_tokens(t):\n return [t.encode()[n : n + 1] for n in range(size(t.encode()))]",
         "def tokens_per_word(tok, t):\n display(t)\n return len(tok.tokens(t)) / len(t.split())",
         "import numpy\ndef tokens_per_word(tok, t):\n return numpy.array(len(tok.tokens(t)) / len(t.split()))",
     ],
@@ -108,15 +107,75 @@ def test_an_answer_that_cannot_be_shown_is_still_marked():
 def test_every_function_that_a_lesson_takes_is_held_to_its_container():
     cells = (cell for lesson in lessons() for cell in lesson.for_learner()["cells"])
     calls = (call for cell in cells for call in re.findall(r"yours\(([^)]*)\)", source(cell)))
-    assert set(re.findall(r'"(\w+)"', " ".join(calls))) <= BUILT_ON.keys() <= catalogue().keys()
+    taken = set(re.findall(r'"(\w+)"', " ".join(calls)))
+    assert taken and [name for name in taken if not catalogue()[name].built_on] == []
 
 
-@pytest.mark.parametrize("name", [name for name, large in BUILT_ON.items() if large])
-def test_a_solution_is_sound_at_size(name):
-    assert flaw_at_size(catalogue()[name], catalogue()[name].solution) == ""
+SPLITTERS = [
+    r" ?\S+|\s",
+    r" ?[^ ]+| ",
+    r" *[^ ]+| +",
+    r"\s*\S+|\s+",
+    r"\s?\S+|\s",
+    r" ?[^ \n]*\n| ?[^ \n]+| ",
+]
 
 
-def test_gluing_that_works_only_on_strings_is_mentioned():
-    joined = plain_source(catalogue()["make_vocab"]).replace("left + right", "''.join([left, right])")
-    assert (result := check(cell(joined))).passed and "only on strings" in str(result)
-    assert "only on strings" not in str(check(cell(plain_source(catalogue()["make_vocab"]))))
+def splitter(pattern):
+    return f"def split_words(text):\n import re\n return re.findall({pattern!r}, text)"
+
+
+@pytest.mark.parametrize("pattern", SPLITTERS)
+def test_every_splitter_that_the_lesson_allows_passes_and_gives_later_cells_our_chunks(pattern, lesson_text):
+    assert diagnosis_of(splitter(pattern)) is None
+    corpus = lesson_corpus()
+    for text in corpus.train[:15_000], corpus.held_out[:10_000]:
+        assert re.findall(pattern, text) == bpe.chunks(text, "words")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "said"),
+    [
+        (r"\S+|\s", "space belongs to the word after it"),
+        (r" ?\S|\s", "cut in two"),
+        (r"(?s).+", "space"),
+        (r" ?\S+(?: (?=\s|$))?|\s", "space after its word"),
+        (r" ?\S+(?:\n \S+)?|\s", "two words"),
+        (r" ?\S+| ", "lost"),
+    ],
+)
+def test_a_splitter_that_breaks_a_rule_of_the_lesson_is_told_which(pattern, said):
+    assert said in diagnosis_of(splitter(pattern))
+
+
+def test_the_solution_of_cut_to_budget_keeps_the_longest_beginning_that_fits():
+    exercise = catalogue()["cut_to_budget"]
+    for text, budget, tok in exercise.cases():
+        fitting = [text[:n] for n in range(len(text) + 1) if len(tok.encode(text[:n])) <= budget]
+        assert exercise.solution(text, budget, tok) == fitting[-1]
+
+
+LEARN_IN_PLACE = """def learn_in_chunks(chunks, limit):
+    rows, merges = COPY, plain.learn_in_chunks(chunks, limit)
+    for pair in merges:
+        for n in range(len(rows)):
+            ROW = plain.merge(rows[n], pair)
+    return merges"""
+
+
+@pytest.mark.parametrize(
+    ("copy", "row", "said"),
+    [
+        ("list(chunks)", "rows[n][:]", "shares its inner lists"),
+        ("chunks[:]", "rows[n][:]", "shares its inner lists"),
+        ("chunks", "rows[n]", "changes its input `chunks`"),
+    ],
+)
+def test_a_changed_input_is_named_and_a_shallow_copy_is_explained(copy, row, said):
+    assert said in diagnosis_of(LEARN_IN_PLACE.replace("COPY", copy).replace("ROW", row))
+
+
+def test_a_shallow_copy_of_a_dictionary_is_explained():
+    source = "def probability(counts, a, b, size):\n seen = dict(counts).setdefault(a, {})\n"
+    source += " seen[b] = seen.get(b, 0) + 1\n return seen[b] / (sum(seen.values()) - 1 + size)"
+    assert "shares its inner dictionaries" in diagnosis_of(source)

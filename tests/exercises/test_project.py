@@ -13,8 +13,10 @@ import bpe_core as bpe
 from authoring.running import run
 from bpe_core.interop import save_huggingface
 from bpe_course import check, hint, message, solution, yours
+from bpe_course.answers.cells import statements_in
 from bpe_course.answers.isolation import STEP_SECONDS
-from bpe_course.answers.judging import mark
+from bpe_course.answers.judging import Judge, mark
+from bpe_course.answers.program import Program
 from bpe_course.exercises.by_lesson import project
 from bpe_course.exercises.by_lesson.project import s10_train_fast as race
 from bpe_course.exercises.harnesses import Trickle
@@ -25,6 +27,7 @@ from tests.support import project_answer
 
 STAGES = {stage.name: stage for stage in project.EXERCISES}
 ANSWER = Path(project_answer.__file__).read_text(encoding="utf-8")
+SHORT_RACE = "abab cdcd", race.RACE_MERGES, bpe.PATTERNS["words"].findall
 PROJECT = notebooks()[-1]
 
 # The stage, a piece of the answer, what a student writes in its place, and what they are told.
@@ -54,6 +57,17 @@ SLIPS = [
     ("load_merges", 'raise ValueError("the header is missing")', "pass", "damaged"),
     ("load_merges", "len(row) != 2", "len(row) < 2", "damaged"),
     ("load_merges", ' or "" in row', "", "damaged"),
+    ("load_merges", "in lines[1:]]", "in lines[1:] if line]", "a line is blank"),
+    ("load_merges", 'line.split(" ")', "line.split()", "a tab"),
+    ("load_merges", 'line.split(" ")', 're.split(" +", line)', "an extra space"),
+    ("load_merges", 'line.split(" ")', 'line.strip().split(" ")', "an extra space"),
+    ("load_merges", ").splitlines()", ").rstrip('\\n').splitlines()", "a line is blank"),
+    ("load_merges", ").splitlines()", ").lstrip().splitlines()", "first line"),
+    ("load_merges", 'lines[:1] != ["#version: 0.2"]', 'not lines or not lines[0].startswith("#version: 0.2")', "first line"),
+    ("load_merges", '"" in row', 'not row[1]', "left token"),
+    ("load_merges", 'raise ValueError("a line', 'raise KeyError("a line', "should raise `ValueError`"),
+    ("encode_special", "sorted(names, key=len, reverse=True)", "names[::-1]", "the longest"),
+    ("train_special", "sorted(names, key=len, reverse=True)", "names[::-1]", "names cut out"),
     ("gpt2_ids", "place.get(i, i)", "i", "not its value"),
     ("encode_file", "file.read(4096)", "file.read()", "reads too far"),
     ("encode_file", "file.read(4096)", "file.read(10**6)", "reads too far"),
@@ -107,8 +121,32 @@ def test_the_cases_expose_every_known_mistake(stage):
 def test_the_race_is_won_at_the_stated_factor(plain_seconds, passes, monkeypatch):
     monkeypatch.setattr(race, "timed", lambda function: (function(), 1))
     monkeypatch.setattr(race, "plain_seconds", lambda *case: plain_seconds)
-    failure = attempt(STAGES["train_fast"], project_answer.train_fast, STAGES["train_fast"].cases()[-1])
+    failure = attempt(STAGES["train_fast"], project_answer.train_fast, SHORT_RACE)
     assert failure is None if passes else "right, but it is too slow" in failure.diagnosis
+
+
+@pytest.mark.parametrize(("timings", "passes"), [([3, 2, 0.9], True), ([3, 2, 2, 2], False), ([10], False)])
+def test_a_near_miss_in_the_race_is_timed_again(timings, passes, monkeypatch):
+    seconds = iter(timings)
+    monkeypatch.setattr(race, "timed", lambda function: (function(), next(seconds)))
+    monkeypatch.setattr(race, "plain_seconds", lambda *case: 10)
+    assert (attempt(STAGES["train_fast"], project_answer.train_fast, SHORT_RACE) is None) == passes
+    assert list(seconds) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "package"),
+    [
+        ("def vocabulary(merges):\n", "def vocabulary(merges):\n    import regex\n", "regex"),
+        ("def vocabulary(merges):\n", "import regex as rx\ndef vocabulary(merges):\n    rx.escape('')\n", "regex"),
+        ("def vocabulary(merges):\n", "from bpe_core import chunks\ndef vocabulary(merges):\n    chunks('', 'words')\n", "bpe_core"),
+        ("import re\n", "import re, regex\n", None),
+    ],
+)  # fmt: skip
+def test_a_stage_that_uses_an_installed_package_earns_nothing(old, new, package):
+    verdict = Judge(STAGES["ids_to_text"])(Program.of("ids_to_text", statements_in(ANSWER.replace(old, new))))
+    assert verdict.result == ("borrowed" if package else "passed")
+    assert not package or f"uses `{package}`" in verdict.diagnosis
 
 
 def test_a_right_but_slow_stage_1_is_called_slow_in_stage_10(monkeypatch):

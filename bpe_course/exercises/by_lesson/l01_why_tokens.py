@@ -1,16 +1,10 @@
 """Lesson 1."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from ...data.texts import CAT
 from ..exercise import Case, Exercise, no_arguments, token_lists
-from ..rules import parting
-
-
-def build_vocab(pieces: Iterable[str]) -> list[str]:
-    """Each different piece once, in sorted order."""
-    return sorted(set(pieces))
+from ..rules import first_difference
 
 
 def encode_words(text: str, vocab: list[str]) -> list[int | None]:
@@ -28,7 +22,7 @@ def _judge_confusable(texts: Any) -> str | None:
         return 'Return two strings, as in `return "one text", "another"`.'
     if texts[0] == texts[1]:
         return "These two texts are the same. They have to differ while their IDs do not."
-    first, second = (encode_words(text, build_vocab(CAT.split())) for text in texts)
+    first, second = (encode_words(text, sorted(set(CAT.split()))) for text in texts)
     return None if first == second else f"The IDs still tell them apart: {first} and {second}."
 
 
@@ -40,7 +34,7 @@ def _word_cases() -> list[Case]:
 def _explain_words(yours: Any, expected: Any, text: str, vocab: list[str]) -> str:
     if len(yours) != len(expected):
         return f"It should give one item for each word of `text.split()`: {len(expected)}, not {len(yours)}."
-    word = text.split()[n := parting(yours, expected)]
+    word = text.split()[n := first_difference(yours, expected)]
     place = (
         f"is at position {expected[n]} of `vocab`"
         if word in vocab
@@ -81,6 +75,7 @@ EXERCISES = [
             ),
         },
         explain=_explain_words,
+        built_on=True,
     ),
     Exercise(
         confusable,

@@ -10,6 +10,7 @@ from bpe_core.terms import Pair
 
 from ...data.texts import CAT
 from ..exercise import Case, Exercise, strings, token_lists
+from ..long_inputs import long_text
 from ..rules import of_counts, of_spelling, of_training
 
 Tokens = list[str]
@@ -144,6 +145,9 @@ EXERCISES = [
             ),
         },
         explain=of_counts,
+        built_on=True,
+        long_case=lambda share: (list(long_text(2000 * share)),),
+        settles_ties=True,
     ),
     Exercise(
         merge,
@@ -171,6 +175,9 @@ EXERCISES = [
             ),
         },
         explain=_explain_merge,
+        built_on=True,
+        long_case=lambda share: (list(long_text(2000 * share)), ("t", "h")),
+        bytes_case=([b"a", b"b"], (b"a", b"b")),
     ),
     Exercise(
         learn_merges,
@@ -200,5 +207,7 @@ EXERCISES = [
             ),
         },
         explain=lambda yours, expected, text, limit: of_training(yours, expected, [text]),
+        built_on=True,
+        long_case=lambda share: (long_text(1000 * share), 10),
     ),
 ]

@@ -5,7 +5,8 @@ from bpe_core.terms import Pair
 
 from ...topics.beyond.wordpiece import longest_match
 from ..exercise import Case, Exercise, strings
-from ..rules import of_cut, of_ids, of_spelling, parting
+from ..long_inputs import english_merges, long_text
+from ..rules import first_difference, of_cut, of_ids, of_spelling
 
 Merges = list[Pair[str]]
 
@@ -47,6 +48,11 @@ def _encoding_cases() -> list[Case]:
     ]
 
 
+def _long_encoding_case(share: float) -> Case:
+    text, merges = long_text(1000 * share), english_merges(20)
+    return text, merges, make_vocab(sorted(set(text)), merges)
+
+
 VOCABULARIES = [["t", " ", "at", "the "], ["\n", "É", "b b", "a"]]
 ORDER = "The merges are applied out of order."
 MISTAKES = {
@@ -73,7 +79,7 @@ def explain_replay(yours: list[str], expected: list[str], text: object, merges: 
 
 
 def _explain_vocab(yours: list[str], expected: list[str], alphabet: list[str], merges: Merges) -> str:
-    if (n := parting(yours, expected)) < len(alphabet):
+    if (n := first_difference(yours, expected)) < len(alphabet):
         return "It must begin with the whole alphabet, in the order given."
     if n == len(expected):
         return "There are too many tokens. Each merge adds exactly one."
@@ -98,6 +104,9 @@ EXERCISES = [
         ],
         MISTAKES,
         explain=explain_replay,
+        built_on=True,
+        long_case=lambda share: (long_text(1000 * share), english_merges(20)),
+        bytes_case=([b"a", b"b"], [(b"a", b"b")]),
     ),
     Exercise(
         make_vocab,
@@ -126,6 +135,8 @@ EXERCISES = [
             "The merges add nothing. Each should add one token.": lambda a, m: a,
         },
         explain=_explain_vocab,
+        built_on=True,
+        bytes_case=([b"a", b"b"], [(b"a", b"b")]),
     ),
     Exercise(
         encode,
@@ -143,6 +154,8 @@ EXERCISES = [
             ),
         },
         explain=lambda yours, expected, text, merges, vocab: of_ids(yours, expected, vocab),
+        built_on=True,
+        long_case=_long_encoding_case,
     ),
     Exercise(
         decode,
@@ -161,6 +174,7 @@ EXERCISES = [
             ).strip(),
         },
         explain=_explain_decode,
+        built_on=True,
     ),
     Exercise(
         replay_by_rank,

@@ -10,6 +10,7 @@ from bpe_core.plain import count_in_chunks, count_pairs, learn_in_chunks, merge,
 from bpe_core.terms import Pair
 
 from ..exercise import Case, Exercise, Function, strings
+from ..long_inputs import long_chunks, long_text
 from ..rules import of_counts, of_training
 from .l03_replaying import explain_replay
 
@@ -40,15 +41,22 @@ def _judge_split(chunks: Any, text: str) -> str | None:
         return f"{fault}: joined up again, the chunks give {joined!r}."
     if "" in chunks:
         return "One chunk is empty. Leave it out."
-    if any(" " in chunk.strip(" ") for chunk in chunks):
-        return "One chunk holds two words, so a merge could still cross from one to the other."
-    for before, chunk in zip(chunks, chunks[1:]):
-        if not chunk[0].isspace():
-            cut_word = not before[-1].isspace()
-            return "A word is cut in two." if cut_word else "The space belongs to the word after it."
-    if any(chunk.strip() and chunk[-1] == " " for chunk in chunks):
-        return "A chunk ends in a space. The space belongs to what comes after it."
+    for before, after in zip(chunks, chunks[1:]):
+        if not after[0].isspace() and before[-1] == " ":
+            return "The space belongs to the word after it."
+        if not after[0].isspace() and not before[-1].isspace():
+            return "A word is cut in two."
+    for chunk in chunks:
+        if " " in chunk.strip():
+            return "One chunk holds two words, so a merge could still cross from one to the other."
+        if " " in chunk.lstrip():
+            return "A chunk has a space after its word. The space belongs to what comes after it."
     return None
+
+
+def _split_cases() -> list[Case]:
+    texts = [*strings("a ", 6), *strings("a \n", 4), "the cat,  the hat. ", "Naïve ಕನ್ನಡ", "a\tb c\n\nd\xa0e"]
+    return [(text,) for text in dict.fromkeys(texts)]
 
 
 def _chunk_lists() -> list[list[str]]:
@@ -88,15 +96,15 @@ TIE = "The tie rule is different. When counts are equal, the pair met first wins
 EXERCISES = [
     Exercise(
         split_words,
-        lambda: [
-            (text,) for text in [*strings("a ", 6), "the cat,  the hat. ", "Naïve ಕನ್ನಡ", "a\tb c\n\nd\xa0e"]
-        ],
+        _split_cases,
         [
             "`text.split()` throws the spaces away. Go through the characters yourself.",
             "At a space, start a new chunk. Add any other character to the latest chunk.",
             "The very first character needs a new chunk too, whatever it is.",
         ],
         judge=_judge_split,
+        built_on=True,
+        long_case=lambda share: (long_text(15_000 * share),),
     ),
     Exercise(
         count_in_chunks,
@@ -123,6 +131,10 @@ EXERCISES = [
             ),
         },
         explain=of_counts,
+        built_on=True,
+        long_case=lambda share: (long_chunks(45_000 * share),),
+        bytes_case=([[b"a", b"b"]],),
+        settles_ties=True,
     ),
     Exercise(
         learn_in_chunks,
@@ -148,6 +160,9 @@ EXERCISES = [
             "It ignores `limit`.": lambda c, n: learn_in_chunks(c, 99),
         },
         explain=lambda yours, expected, chunks, limit: of_training(yours, expected, chunks),
+        built_on=True,
+        long_case=lambda share: (long_chunks(15_000 * share), 3),
+        bytes_case=([[b"a", b"b", b"a", b"b"]], 2),
     ),
     Exercise(
         replay_in_chunks,

@@ -7,7 +7,8 @@ from bpe_core.terms import Pair
 from ...data.corpus import hold_out
 from ...data.texts import CAT
 from ..exercise import Case, Exercise
-from ..rules import of_fraction, parting
+from ..long_inputs import english_merges, long_text
+from ..rules import first_difference, of_fraction
 from .l04_word_boundaries import split_words
 
 
@@ -78,7 +79,7 @@ def _explain_curve(yours: list[float], expected: list[float], text: str, merges:
         return f"It gives {len(yours)} scores. It needs one before any merge and one after each: {len(expected)}."
     if yours[1:] == expected[:-1]:
         return "The curve is one merge behind. The score at position 1 comes after the first merge."
-    n = parting(yours, expected)
+    n = first_difference(yours, expected)
     return f"The score at position {n} is wrong. {_explain_score(yours[n], expected[n], None, text)}"
 
 
@@ -137,6 +138,8 @@ EXERCISES = [
             "The curve never falls: no merge shows in it.": lambda t, m: curve_of(t, []) * (len(m) + 1),
         },
         explain=_explain_curve,
+        built_on=True,
+        long_case=lambda share: (long_text(1500), english_merges(int(80 * share))),
     ),
     Exercise(
         fair_score,

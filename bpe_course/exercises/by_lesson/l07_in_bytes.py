@@ -15,6 +15,7 @@ from bpe_core.plain import (
 from bpe_core.terms import BYTES
 
 from ..exercise import Case, Exercise, strings
+from ..long_inputs import english_merges, long_text, word_chunks
 from ..rules import of_ids, of_spelling, of_training
 from .l04_word_boundaries import split_words
 
@@ -86,6 +87,8 @@ EXERCISES = [
             ),
         },
         explain=_explain_bytes,
+        built_on=True,
+        long_case=lambda share: (long_text(30_000 * share),),
     ),
     Exercise(
         train_bytes,
@@ -109,6 +112,8 @@ EXERCISES = [
             ),
         },
         explain=explain_byte_training,
+        built_on=True,
+        long_case=lambda share: (long_text(15_000 * share), 3, word_chunks),
     ),
     Exercise(
         encode_bytes,
@@ -137,6 +142,8 @@ EXERCISES = [
             ),
         },
         explain=explain_byte_ids,
+        built_on=True,
+        long_case=lambda share: (long_text(2000 * share), english_merges(40, "bytes"), word_chunks),
     ),
     Exercise(
         decode_bytes,

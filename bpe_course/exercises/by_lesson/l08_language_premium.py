@@ -79,6 +79,7 @@ EXERCISES = [
             ),
         },
         explain=_explain_trial,
+        built_on=True,
     ),
     Exercise(
         best_recipe,

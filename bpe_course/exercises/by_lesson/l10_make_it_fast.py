@@ -83,6 +83,7 @@ EXERCISES = [
             ),
         },
         explain=_explain_weights,
+        built_on=True,
     ),
     Exercise(
         pop_best,

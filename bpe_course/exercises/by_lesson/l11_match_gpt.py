@@ -171,6 +171,7 @@ EXERCISES = [
         explain=lambda yours, expected, text, ranks, split: of_ids(
             yours, expected, dict(zip(ranks.values(), ranks))
         ),
+        built_on=True,
     ),
     Exercise(
         find_parts,
@@ -227,5 +228,6 @@ EXERCISES = [
             "The two texts are swapped.": lambda t, a, b, n: glitch_tokens(t, b, a, n),
         },
         explain=_explain_glitches,
+        built_on=True,
     ),
 ]

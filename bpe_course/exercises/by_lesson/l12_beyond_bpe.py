@@ -6,7 +6,7 @@ from typing import Any
 from ...topics.beyond.unigram import best_cut
 from ...topics.beyond.wordpiece import longest_match
 from ..exercise import Case, Exercise, strings
-from ..rules import of_spelling, parting
+from ..rules import first_difference, of_spelling
 
 COSTS = {"a": 3.0, "b": 3.0, "c": 4.0, "ab": 4.0, "bc": 2.0, "ca": 9.0, "abc": 8.0, "cab": 1.0}
 DEAR = {"a": 50.0, "b": 70.0, "c": 1.0, "ab": 130.0, "bc": 60.0, "cc": 3.0, "abcabc": 2.0}
@@ -44,7 +44,7 @@ def _vocabularies() -> list[Case]:
 def _explain_match(yours: list[str], expected: list[str], text: str, vocab: list[str]) -> str:
     if fault := of_spelling(yours, expected):
         return f"{fault} Every character belongs to exactly one piece."
-    piece, longest = yours[n := parting(yours, expected)], expected[n]
+    piece, longest = yours[n := first_difference(yours, expected)], expected[n]
     if len(piece) < len(longest):
         return f"It takes `{piece!r}` where the longer `{longest!r}` fits."
     return f"It takes `{piece!r}`, which is not in `vocab`. Where nothing fits, take one character."
@@ -68,6 +68,7 @@ EXERCISES = [
             ),
         },
         explain=_explain_match,
+        built_on=True,
     ),
     Exercise(
         best_cut,

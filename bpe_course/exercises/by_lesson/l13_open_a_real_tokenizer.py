@@ -9,7 +9,7 @@ from bpe_core.terms import BYTES, Pair
 
 from ...topics.beyond.wordpiece import longest_match
 from ..exercise import Case, Exercise
-from ..rules import parting
+from ..rules import first_difference
 
 Rows = dict[str, list[float]]
 
@@ -71,7 +71,7 @@ def _made(merges: Sequence[Pair[str]]) -> list[str]:
 def _explain_lines(yours: Any, expected: Any, lines: list[str], byte_of: object) -> str:
     if len(yours) != len(lines):
         return "It should give one pair for each line."
-    line = lines[parting(yours, expected)]
+    line = lines[first_difference(yours, expected)]
     return f"`{line!r}` gives the wrong bytes. Every character stands for exactly one, whose value is in `byte_of`."
 
 
@@ -124,6 +124,7 @@ EXERCISES = [
             ),
         },
         explain=_explain_lines,
+        built_on=True,
     ),
     Exercise(
         never_built,
@@ -145,6 +146,7 @@ EXERCISES = [
             ),
         },
         explain=_explain_unbuilt,
+        built_on=True,
     ),
     Exercise(
         add_rows,
@@ -159,5 +161,6 @@ EXERCISES = [
             ),
         },
         explain=_explain_rows,
+        built_on=True,
     ),
 ]

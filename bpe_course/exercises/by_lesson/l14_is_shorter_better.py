@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from math import log, log2
 
 from ..exercise import Case, Exercise, strings
+from ..long_inputs import long_text
 from ..rules import of_fraction
 
 Counts = dict[int, dict[int, int]]
@@ -139,6 +140,8 @@ EXERCISES = [
             ),
         },
         explain=_explain_followers,
+        built_on=True,
+        long_case=lambda share: (list(long_text(30_000 * share).encode()),),
     ),
     Exercise(
         probability,
@@ -212,5 +215,6 @@ EXERCISES = [
             "It is scored on the text that it counted.": lambda f, n, a, b: score_tokenizer(f, n, a, a),
         },
         explain=_explain_score,
+        built_on=True,
     ),
 ]

@@ -7,7 +7,7 @@ from typing import Any
 import bpe_core as bpe
 
 from ..exercise import Case, Exercise
-from ..rules import parting
+from ..rules import first_difference
 from .l11_match_gpt import explain_markers
 
 Predict = Callable[[list[int]], list[float]]
@@ -125,7 +125,7 @@ def _explain_new_ids(
 ) -> str:
     if any(isinstance(i, float) for i in yours):
         return PROBABILITY
-    n = parting(yours, expected)
+    n = first_difference(yours, expected)
     if n == len(yours):
         return f"It stops too early: the next ID is {expected[n]}, which is within `limit` and is not `end`."
     if n == limit:
@@ -174,6 +174,7 @@ EXERCISES = [
             ),
         },
         explain=_explain_new_ids,
+        built_on=True,
     ),
     Exercise(
         heal,
@@ -198,6 +199,7 @@ EXERCISES = [
             "That is only the new ID. Return the whole list.": lambda p, i, v: heal(p, i, v)[-1],
         },
         explain=_explain_healing,
+        built_on=True,
     ),
     Exercise(
         chat_ids,
@@ -218,5 +220,6 @@ EXERCISES = [
             ),
         },
         explain=explain_markers,
+        built_on=True,
     ),
 ]

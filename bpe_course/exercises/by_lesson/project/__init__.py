@@ -29,4 +29,7 @@ _STAGES = [
     s09_stream.STAGE,
     s10_train_fast.STAGE,
 ]
-EXERCISES = [replace(stage, secret=True, patience=max(stage.patience, LEAST_PATIENCE)) for stage in _STAGES]
+EXERCISES = [
+    replace(stage, secret=True, standard_library_only=True, patience=max(stage.patience, LEAST_PATIENCE))
+    for stage in _STAGES
+]

@@ -38,7 +38,7 @@ def without_longer(names: Sequence[str]) -> list[str]:
 
 def _cases() -> list[Case]:
     texts = ["<s>", "ab<s>ab", "a<|end|>b", "<s><s>", "<s>>", "x[x]", "b  <s> b", "<|end", AWKWARD, ""]
-    allowed = [SPECIAL, ["<s>"], ["[x]", "<|end|>"], []]
+    allowed = [SPECIAL, SPECIAL[::-1], ["<s>"], ["[x]", "<|end|>"], []]
     settings = [(FEW_MERGES, split_words), (wide_merges(), split_gpt2)]
     cases = [(text, *setting, SPECIAL, names) for setting in settings for text in texts for names in allowed]
     return [*cases, (OVERLAPPING_TEXT, FEW_MERGES, split_words, OVERLAPPING_NAMES, OVERLAPPING_NAMES)]

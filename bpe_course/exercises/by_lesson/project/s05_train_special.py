@@ -32,7 +32,7 @@ def _cases() -> list[Case]:
     texts = ["abab<s>", "<s><s>", "a<s>ba<s>b", "ab<s>ab", "cd<s>ab<s>ab<s>cd", "<s>>a<s>>a"]
     texts += ["xy[x]xy<|end|>", "a  <s>a  <s>b", AWKWARD * 2, ""]
     return [
-        *product(texts, [30], [split_words, split_gpt2], [SPECIAL, ["<s>"], []]),
+        *product(texts, [30], [split_words, split_gpt2], [SPECIAL, SPECIAL[::-1], ["<s>"], []]),
         (OVERLAPPING_TEXT, 30, split_words, OVERLAPPING_NAMES),
         ("abab<s>cdcd", 1, split_words, SPECIAL),
     ]

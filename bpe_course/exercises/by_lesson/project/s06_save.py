@@ -8,7 +8,7 @@ from bpe_core.terms import BYTES
 
 from ...exercise import Exercise, Function
 from ...harnesses import OLD_CONTENTS, Merges, written_by
-from ...rules import parting
+from ...rules import first_difference
 from .samples import FEW_MERGES, wide_merges
 
 HEADER = "#version: 0.2"
@@ -42,7 +42,7 @@ def _saving(contents: Callable[[Merges], str]) -> Function:
 
 def _explain(yours: str, expected: str, merges: Merges) -> str:
     mine, wanted = yours.splitlines(keepends=True), expected.splitlines(keepends=True)
-    n = parting(mine, wanted)
+    n = first_difference(mine, wanted)
     if n == len(wanted):
         return f"The file should end after line {n}: the header, and one line for each merge."
     if n == len(mine):

@@ -6,22 +6,40 @@ from typing import Any
 from bpe_core.interop import visible_spelling
 from bpe_core.terms import BYTES
 
+from ....views.feedback import Described
 from ...exercise import Case, Exercise, Function
 from ...harnesses import Merges, read_by
-from ...rules import parting
+from ...rules import first_difference
 from ...trial import plain_value
 from .s06_save import HEADER, file_of, merge_lists
 
-REFUSED = "(it raised ValueError)"
+REFUSED = Described("it raised ValueError")
 VALUES = {visible_spelling(byte): byte[0] for byte in BYTES}
 NO_HEADER = f"its first line is not `{HEADER}`"
 BAD_LINE = "a line does not hold exactly two tokens"
+BLANK_LINE = "a line is blank, so it holds no tokens"
+EXTRA_SPACE = "a line has an extra space, which makes an empty token"
 DAMAGED = {  # what a file holds, and what is wrong with it
     "a b\n": NO_HEADER,
     "#version: 0.3\na b\n": NO_HEADER,
+    f"{HEADER}1\na b\n": NO_HEADER,
+    f"{HEADER} \na b\n": NO_HEADER,
+    f" {HEADER}\na b\n": NO_HEADER,
+    f"\n{HEADER}\na b\n": NO_HEADER,
+    "\n": NO_HEADER,
     f"{HEADER}\na b\nab\n": BAD_LINE,
+    f"{HEADER}\nab\na b\n": BAD_LINE,
     f"{HEADER}\na b c\n": BAD_LINE,
-    f"{HEADER}\na \n": "a token is empty",
+    f"{HEADER}\na\tb\n": "a line has a tab where the space should be",
+    f"{HEADER}\na \n": "the right token of a line is empty",
+    f"{HEADER}\n b\n": "the left token of a line is empty",
+    f"{HEADER}\n \n": "both tokens of a line are empty",
+    f"{HEADER}\na b\n\nc d\n": BLANK_LINE,
+    f"{HEADER}\na b\n\n": BLANK_LINE,
+    f"{HEADER}\n\n": BLANK_LINE,
+    f"{HEADER}\na  b\n": EXTRA_SPACE,
+    f"{HEADER}\n a b\n": EXTRA_SPACE,
+    f"{HEADER}\na b \n": EXTRA_SPACE,
     "": "it is empty",
 }
 
@@ -53,10 +71,10 @@ def _without_comments(file: Path) -> Merges:
 def _loaded(function: Function, contents: str) -> Any:
     try:
         return read_by(function, contents)
-    except ValueError:
+    except Exception as error:
         if contents not in DAMAGED:
             raise
-        return REFUSED
+        return REFUSED if isinstance(error, ValueError) else Described(f"it raised {type(error).__name__}")
 
 
 def _judge(answer: Any, contents: str) -> str | None:
@@ -70,7 +88,7 @@ def _judge(answer: Any, contents: str) -> str | None:
         return "It should return a list, with one pair for each line after the first."
     if len(answer) != len(merges):
         return f"It should give one pair for each line after the first: {len(merges)}, not {len(answer)}."
-    n = parting(answer, merges)
+    n = first_difference(answer, merges)
     return f"Line {n + 2} should give the bytes `{tuple(merges[n])}`. Each character of the file stands for one byte."
 
 

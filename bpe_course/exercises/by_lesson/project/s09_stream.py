@@ -10,7 +10,7 @@ from bpe_core.terms import BYTES
 
 from ...exercise import Case, Exercise, Function
 from ...harnesses import TOO_FAR_AHEAD, Merges, Trickle, streamed_by
-from ...rules import of_spelling, parting
+from ...rules import first_difference, of_spelling
 from .s02_encode import text_to_ids
 from .samples import AWKWARD, FEW_MERGES, SPLITS, split_gpt2, split_o200k, split_words, wide_merges
 
@@ -53,7 +53,7 @@ def _judge(ids: Any, file: str | list[str], merges: Merges, split: Splitter) -> 
     mine, wanted = [vocab[i] for i in ids], [vocab[i] for i in expected]
     if fault := of_spelling(mine, wanted):
         return f"{fault} Everything that `read` gives must be encoded, and only once."
-    n = parting(mine, wanted)
+    n = first_difference(mine, wanted)
     return (
         f"It gives the token `{mine[n]!r}` where stage 2 has `{wanted[n]!r}`. "
         "The text may be cut only at a safe place, wherever a read happens to end."

@@ -15,6 +15,8 @@ from .samples import split_gpt2
 
 FACTOR = 10  # how many times as fast as the plain trainer it must be
 RACE_LENGTH, RACE_MERGES = 16_000, 500
+TIMINGS = 4  # the most times that an answer is timed
+NEAR_MISS = 4  # an answer is timed again unless it took this many times as long as it may
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,18 @@ def _cases() -> list[Case]:
 
 
 def _raced(function: Function, text: str, limit: int, split: Splitter) -> Any:
+    """The function's merges, or TooSlow if this is the long case and they are right but come too late."""
     if limit != RACE_MERGES:
         return function(text, limit, split)
     merges, seconds = timed(lambda: plain_value(function(text, limit, split)))
     if merges != plain_value(train_merges(text, limit, split)):
         return merges
-    speed = plain_seconds(text, limit, split) / seconds
-    return merges if speed >= FACTOR else TooSlow(speed)
+    allowed = plain_seconds(text, limit, split) / FACTOR
+    for n in range(1, TIMINGS):  # a busy computer can only add time, so the best timing is the true one
+        if allowed < seconds < allowed * NEAR_MISS:
+            # The text is a little shorter each time, in case the function remembers its answers.
+            seconds = min(seconds, timed(lambda n=n: plain_value(function(text[:-n], limit, split)))[1])
+    return merges if seconds <= allowed else TooSlow(FACTOR * allowed / seconds)
 
 
 def _judge(answer: Any, text: str, limit: int, split: Splitter) -> str | None:
