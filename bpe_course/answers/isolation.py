@@ -1,4 +1,6 @@
-"""The one runner: a second Python, which can be stopped whatever a learner's code does. In a browser, this one.
+"""Running a learner's code in a second Python, which can be stopped whatever that code does.
+
+A browser has no second Python, so there the code runs in this one, under a time limit.
 
 This keeps an endless loop away from the kernel. It is no defence against code that means harm.
 """
@@ -25,7 +27,7 @@ from ..exercises.trial import Stack
 from .watchdog import Watchdog, watched
 
 STEP_SECONDS = 3.0  # seconds that one step may take
-LONGEST = 120  # seconds after which no further step is begun
+JOB_SECONDS = 120  # seconds after which no further step is begun
 MOST_MEMORY = 2 * 2**30
 
 _waiting: list["subprocess.Popen[bytes]"] = []  # Pythons that have loaded the course, and fork for each job
@@ -92,13 +94,14 @@ def _hand_over(folder: Path, work: Path) -> None:
 
 
 def _results(path: Path) -> Iterator[Any]:
+    """Yield each result that the job wrote before it ended or was stopped."""
     with suppress(EOFError, FileNotFoundError, pickle.UnpicklingError), path.open("rb") as file:
         while True:
             yield pickle.load(file)
 
 
 def take_jobs() -> None:
-    """The second Python's side. Each job gets a fresh fork of it or, where there is none, uses it up."""
+    """Serve jobs in the second Python, each in a fresh fork. Windows cannot fork, so there it serves only one."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", 0)
     for stream in 0, 1:
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
@@ -125,9 +128,9 @@ def serve(name: str) -> None:
     """Run the job in the folder `name`, and write its results there."""
     from .copying import copied
 
-    folder, deadline = Path(name), monotonic() + LONGEST
-    faulthandler.dump_traceback_later(LONGEST, exit=True)  # loading it may import a file of the learner's
-    job, args, patience = pickle.loads((folder / "job").read_bytes())
+    folder, deadline = Path(name), monotonic() + JOB_SECONDS
+    faulthandler.dump_traceback_later(JOB_SECONDS, exit=True)  # loading it may import a file of the learner's
+    job, args, step_seconds = pickle.loads((folder / "job").read_bytes())
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # on Windows it is not UTF-8
     vars(builtins)["display"] = print  # a notebook has it without an import
     if sys.platform == "linux":  # a list that doubles fills any memory long before the time is up
@@ -136,7 +139,7 @@ def serve(name: str) -> None:
         with suppress(ValueError):  # a shared server may have set a lower limit already
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     with (folder / "results").open("wb", buffering=0) as results, (folder / "stack").open("w") as stack:
-        watchdog = Watchdog(patience, stack)
+        watchdog = Watchdog(step_seconds, stack)
         for result in job(*args):
             results.write(pickle.dumps(result) if type(result) is int else copied(result))
             if monotonic() > deadline:

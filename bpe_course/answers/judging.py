@@ -1,4 +1,4 @@
-"""From a Program to its Verdict."""
+"""Running an answer on its exercise's cases, to get its Verdict."""
 
 import linecache
 from collections.abc import Generator, Iterator
@@ -24,21 +24,23 @@ STOPPED = (
 IN_HELPER = " It was inside your `{0}` at that moment, so look at `{0}` first."
 CLOSED = "Python closed while running it. Does it exit, or use up the memory?"
 
-Step = Statement | int | Verdict | None  # about to run this, or this case; the verdict so far; still working
+# What the second Python reports: the statement or the number of the case that it is about to run,
+# or the verdict so far, or None to say that it is still working.
+Step = Statement | int | Verdict | None
 
 
 @dataclass(frozen=True)
 class Judge:
-    """The same answer gets the same result from any judge. The settings decide how much more is said."""
+    """Gives the Verdict on an answer to one exercise. Its settings change how much is said, and never the result."""
 
     exercise: Exercise
     modules: Modules = field(default_factory=dict)  # it runs in an empty folder, with copies of these
-    finds_cause: bool = True
-    tries_at_size: bool = True
-    patience: float = 1
+    finds_cause: bool = True  # whether to look for the cause of a wrong answer
+    tries_at_size: bool = True  # whether to find out if later lessons can run on a right answer
+    patience: float = 1  # how many times the exercise's own time limit one call may take
 
     def __call__(self, answer: Program | Function) -> Verdict:
-        """A live function will do, where there is no Program."""
+        """Judge a Program or, where the answer's source cannot be found, the live function."""
         if isinstance(answer, Program) and is_imported(answer):
             return verdict.borrowed(self.exercise.name)
         cases, lines = ordered_cases(self.exercise), _lines_of(answer)
@@ -61,7 +63,7 @@ class Judge:
         )
 
     def _steps(self, answer: Program | Function, cases: list[Case], lines: dict[str, Any]) -> Iterator[Step]:
-        """The runner's side. Verdicts are drawn here, so that no object of the learner's goes back."""
+        """Judge the answer in the second Python. Only its HTML goes back, and no object of the learner's."""
         exercise, program, errors = self.exercise, None, list[str]()
         linecache.cache.update(lines)
         if isinstance(answer, Program):
@@ -75,7 +77,7 @@ class Judge:
             yield verdict.unsolved(exercise.name)
             return
         evidence = ""
-        for step in mark(exercise, answer, cases, self.finds_cause):
+        for step in try_cases(exercise, answer, cases, self.finds_cause):
             if isinstance(step, Failure):
                 evidence = evidence or f"{cases.index(step.case)} {step.error}"
                 yield verdict.failed(exercise, step, lines)._replace(evidence=evidence)
@@ -83,9 +85,10 @@ class Judge:
                 yield step
         if not evidence:
             found = verdict.passed(exercise, len(cases))._replace(program=program, ran_whole=not errors)
-            yield from self._of_right_answer(answer, found, cases)
+            yield from self._further_checks(answer, found, cases)
 
-    def _of_right_answer(self, function: Function, found: Verdict, cases: list[Case]) -> Iterator[Step]:
+    def _further_checks(self, function: Function, found: Verdict, cases: list[Case]) -> Iterator[Step]:
+        """Yield the verdict on a right answer, again each time that more is known: is it borrowed, and is it sound?"""
         exercise = self.exercise
         if found.program and is_pasted(exercise, found.program):
             found = verdict.pasted(exercise.name, found)
@@ -106,7 +109,7 @@ class Judge:
                 yield found._replace(flaw=flaw.sentence, culprit=flaw.culprit)
 
 
-def mark(
+def try_cases(
     exercise: Exercise, function: Function, cases: list[Case], finds_cause: bool = True
 ) -> Iterator[int | Failure | None]:
     """Yield each case's number before trying it, and then any failure, again each time that more is known."""
@@ -123,7 +126,10 @@ def mark(
 
 
 def _set_up(program: Program, names: dict[str, Any]) -> Generator[Step, None, tuple[Program, list[str]]]:
-    """Run the statements. Gives those that ran, and every error. One that fails may only stand too early."""
+    """Run the statements, and give those that ran, with every error.
+
+    A statement that fails is tried again after the others, as it may only stand too early.
+    """
     waiting, done, errors = list(program.statements), [], []
     while True:
         left = []
@@ -141,7 +147,7 @@ def _set_up(program: Program, names: dict[str, Any]) -> Generator[Step, None, tu
 
 
 def _spelled_out(star: Statement, program: Program) -> list[Statement]:
-    """An import of each name that is used of `import *`, as the others could get in another answer's way."""
+    """One import for each name that the program takes from `import *`. The rest could hide another answer's names."""
     run(star, offered := dict[str, Any]())
     used = (lacking_in(program.statements) | {program.name}) & offered.keys()
     return [Statement(star.text.replace("*", name)) for name in sorted(used)]

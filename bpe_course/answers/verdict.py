@@ -1,4 +1,4 @@
-"""The one Verdict on an answer, for `check`, `yours`, my_tokenizer.py and `grade` alike."""
+"""The Verdict on an answer. `check`, `yours`, my_tokenizer.py and `grade` all use the same one."""
 
 import linecache
 from collections.abc import Collection
@@ -16,39 +16,46 @@ EARNS_NOTHING = "In a teacher's marking it is borrowed, and earns nothing."
 
 
 class Verdict(NamedTuple):
-    result: str  # "passed", "borrowed", "failed" or "unsolved"; a class also has "unreadable"
-    diagnosis: str  # the same for the same mistake
+    """What the judge found out about one answer, and what to show the learner."""
+
+    result: str  # "passed", "borrowed", "failed" or "unsolved"; `grade` also has "unreadable"
+    diagnosis: str  # what is wrong, in the same words for everyone who makes that mistake
     feedback: Html
     evidence: str = ""  # the case that failed, and its error
     program: Program | None = None  # of a right answer: what ran, in the order that it ran
     ran_whole: bool = True  # no statement of its Program had to be left out, or tried again
-    is_pasted: bool = False  # borrowed as text, which lets a learner go on
-    habits: tuple[str, ...] = ()  # that a later lesson would meet; each completes "It ..."
+    is_pasted: bool = False  # it is the course's solution, pasted in, with which a learner may go on
+    habits: tuple[str, ...] = ()  # harmless faults that a later lesson would meet; each completes "It ..."
     prints: bool = False  # it prints as it works, or one of its helpers does
     flaw: str = ""  # why later lessons cannot run on a right answer; it completes "It ..."
     culprit: str = ""  # the function to fix for that flaw: the answer itself, or one of its helpers
 
     @property
     def lets_go_on(self) -> bool:
+        """Whether the learner can go on with this answer: it passed, or it is the pasted solution."""
         return self.result == "passed" or self.is_pasted
 
 
 def passed(exercise: Exercise, cases: int) -> Verdict:
+    """The verdict on an answer that was right on all of its `cases`."""
     tried = f"It was right on all {cases:,} inputs." if cases > 1 else "Well found."
     worth = f" It earns {exercise.points} points." if exercise.points > 1 else ""
     return Verdict("passed", "", notice(prose(f"✓ `{exercise.name}` passes. {tried}{worth}"), tone="good"))
 
 
 def unsolved(name: str) -> Verdict:
+    """The verdict on an answer that is not written yet."""
     advice = f"`{name}` is not written yet. Replace the `...` and run the cell again."
     return Verdict("unsolved", "It is not written.", notice(prose(advice)))
 
 
 def said(result: str, sentence: str) -> Verdict:
+    """A verdict with this result, whose whole feedback is one sentence."""
     return Verdict(result, sentence, notice(prose(sentence), tone="bad"))
 
 
 def borrowed(name: str) -> Verdict:
+    """The verdict on an answer that imports or calls the course's own code."""
     sentence = f"`{name}` hands its work to the course's code, so it does not count as yours. {EARNS_NOTHING}"
     return Verdict("borrowed", sentence, notice(prose(sentence)))
 
@@ -60,6 +67,7 @@ def uses_package(name: str, package: str) -> Verdict:
 
 
 def pasted(name: str, right: Verdict) -> Verdict:
+    """The verdict `right`, changed to say that the answer is the solution that the course shows."""
     sentence = f"`{name}` is the solution that the course shows, and you can go on with it. {EARNS_NOTHING}"
     shown = join(right.feedback, notice(prose(sentence)))
     return right._replace(result="borrowed", diagnosis=sentence, feedback=shown, is_pasted=True)

@@ -73,11 +73,11 @@ class Watchdog:
 
 
 class Overdue(BaseException):
-    """Raised at every turn of a learner's loop, and every call, once the time is up."""
+    """The error that stops a learner's code in a browser, at its next loop or call after the time is up."""
 
 
 def watched(steps: Iterator[Any], seconds: float) -> tuple[list[Any], bool, Stack]:
-    """Run `steps` in this Python, as a browser has no other. Gives what `isolation.Run` holds."""
+    """Run `steps` in this Python, with a limit on each. Gives the results, whether they ended, and the stack if not."""
     monitoring: Any = vars(sys)["monitoring"]  # the browser's Python is new enough to have it
     tool, events = 4, (monitoring.events.JUMP, monitoring.events.PY_START)
     results: list[Any] = []

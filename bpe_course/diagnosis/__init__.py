@@ -14,16 +14,16 @@ from . import errors, shapes
 from .changes import changes
 from .helpers import faulty_helper
 from .mistakes import known_mistake
-from .repairs import is_spoiled_by_use, repair, unused_argument
+from .repairs import remembers_earlier_calls, repair, unused_argument
 from .slips import slips
 
-SAMPLE = 20  # cases that are tried to see what kind of thing a function gives
-LONGEST = 10_000  # characters in a case that is quick to try again: a longer one is there to test speed
+SAMPLE_CASES = 20  # cases that are tried to see what kind of thing a function gives
+LONGEST_CASE = 10_000  # characters in a case that is quick to try again: a longer one is there to test speed
 ONLY_WHEN_EMPTY = "It goes wrong only when an input is empty."
 REMEMBERS = "Called again with the same input, it gives another answer. Each call must start afresh."
-SPOILED = (
+WRONG_AFTER_OTHER_CALLS = (
     "It is right on this input as its first call, and wrong after other calls. "
-    "Something outlives a call, as a list or a dictionary in a default argument does."
+    "It keeps something from one call to the next. A list or a dictionary in a default argument does that."
 )
 
 
@@ -41,15 +41,15 @@ def causes(
     with suppress(Exception):  # even an answer's `repr` may fail
         failure.diagnosis = _fault(exercise, failure)
     yield failure
-    if len(repr(failure.case)) > LONGEST:
+    if len(repr(failure.case)) > LONGEST_CASE:
         return
 
     if blame := (yield from faulty_helper(exercise, function, cases)):
         yield replace(failure, diagnosis=blame)
         return
 
-    if (yield from is_spoiled_by_use(exercise, function, tried)):
-        yield replace(failure, diagnosis=SPOILED)
+    if (yield from remembers_earlier_calls(exercise, function, tried)):
+        yield replace(failure, diagnosis=WRONG_AFTER_OTHER_CALLS)
         return
 
     mistake = ""
@@ -59,7 +59,7 @@ def causes(
             failure.diagnosis = mistake
         else:
             with suppress(Exception):
-                failure = _most_telling(exercise, function, cases[:SAMPLE], failure)
+                failure = _most_telling(exercise, function, cases[:SAMPLE_CASES], failure)
         yield failure
     if not failure.case:  # a puzzle has no arguments, and an edit would only guess its answer
         return
@@ -88,7 +88,7 @@ def _fault(exercise: Exercise, failure: Failure) -> str:
 
 
 def _most_telling(exercise: Exercise, function: Function, cases: list[Case], failure: Failure) -> Failure:
-    """Some faults are the cause of every other, and one case alone does not show them."""
+    """A failure that shows a deeper fault, such as never returning anything, if the other cases reveal one."""
     if failure.values["yours"] is None and all(outcome(exercise, function, case) is None for case in cases):
         return replace(failure, diagnosis=shapes.NOTHING)
     if exercise.judge:

@@ -29,6 +29,7 @@ ALIKE = [  # any of a row may have been written for another
 
 
 def changes(tree: ast.Module) -> Iterator[Edit]:
+    """Yield many small edits of the code, such as another operator, another variable or a part left out."""
     nodes = [node for node in ast.walk(tree) if isinstance(node, ast.expr | ast.stmt)]
     for node in nodes:
         for code, part in _shortened(node):
@@ -45,7 +46,7 @@ def changes(tree: ast.Module) -> Iterator[Edit]:
 
 
 def _shortened(node: ast.expr | ast.stmt) -> Iterator[tuple[str, str]]:
-    """The node with a part left out, and that part."""
+    """Yield the node's code with one part left out, together with that part."""
     match node:
         case ast.Call(ast.Attribute(thing, method), []):
             yield ast.unparse(thing), f".{method}()"

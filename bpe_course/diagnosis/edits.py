@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 
 class Edit(NamedTuple):
+    """One change to a function's code, with the advice to give if it makes every case pass."""
+
     node: ast.expr | ast.stmt
     code: str  # takes the node's place
     advice: str
@@ -15,7 +17,10 @@ class Edit(NamedTuple):
 
 
 def rewritten(nodes: Sequence[ast.expr | ast.stmt], old: str, new: str, advice: str) -> Iterator[Edit]:
-    """An edit for each node that fits `old`, in which A, B and C stand for any expression. `advice` can quote them."""
+    """Yield an edit to `new` for each node that fits the pattern `old`.
+
+    In the patterns, A, B and C stand for any expression. `advice` can quote them, as in {A}.
+    """
     statement = ast.parse(old).body[0]
     pattern = statement.value if isinstance(statement, ast.Expr) else statement
     for node in nodes:
@@ -26,13 +31,14 @@ def rewritten(nodes: Sequence[ast.expr | ast.stmt], old: str, new: str, advice: 
 
 
 def variables(tree: ast.Module) -> list[str]:
+    """The names of the code's own variables and arguments."""
     assigned = [n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     arguments = [n.arg for n in ast.walk(tree) if isinstance(n, ast.arg)]
     return sorted({*assigned, *arguments} - {"A", "B", "C"})
 
 
 def replaced(tree: ast.AST, old: ast.AST, code: str) -> Any:
-    """`tree`, changed so that `code` stands at the place of `old`, which may be from a copy of it."""
+    """Change `tree` so that `code` takes the place of the node `old`, which may come from a copy of `tree`."""
 
     class Editor(ast.NodeTransformer):
         def visit(self, node: ast.AST) -> Any:
@@ -46,10 +52,12 @@ def replaced(tree: ast.AST, old: ast.AST, code: str) -> Any:
 
 
 def without(block: ast.stmt, statement: ast.stmt) -> str:
+    """The code of `block`, with `pass` in place of one statement."""
     return ast.unparse(replaced(deepcopy(block), statement, "pass"))
 
 
 def _fits(pattern: Any, node: Any, parts: dict[str, str]) -> bool:
+    """Whether `node` fits `pattern`. `parts` receives the code that A, B and C stand for."""
     if isinstance(pattern, ast.Name) and pattern.id in ("A", "B", "C") and isinstance(node, ast.expr):
         parts[pattern.id] = ast.unparse(node)
         return True

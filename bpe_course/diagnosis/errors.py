@@ -29,7 +29,7 @@ MEANINGS = {  # by a pattern in "TypeName: message", whose groups fill the gaps;
     r"^IndexError": "It asks for an item that is not there: the position is past the end, or there are no items.",
     r"^KeyError: (.*)": "It looks up `{}` in something that has no such key.",
     r"not in list|not in tuple|substring not found": "It searches a list or a string for something that is not in it.",
-    r"(max|min)\(\) .*empty": "It asks `{}` for the best of nothing: there are no items to choose from.",
+    r"(max|min)\(\) .*empty": "It calls `{}` on something empty, so there is no item to choose.",
     r"^UnboundLocalError: .*?'(\w+)'": "`{}` is used before this function has given it a value.",
     r"^NameError: name '(\w+)'": "`{}` is not defined. Check its spelling, import it, or run its cell.",
     r"^RecursionError": "It calls itself too many times over. Does each call have less to do than the one before?",
@@ -39,6 +39,7 @@ MEANINGS = {  # by a pattern in "TypeName: message", whose groups fill the gaps;
 
 
 def meaning(error: str) -> str:
+    """What an error such as "KeyError: 'a'" means, in plain words, or "" if it is not one that we know."""
     for pattern, sentence in MEANINGS.items():
         if found := re.search(pattern, error):
             return sentence.format(*found.groups())

@@ -1,4 +1,4 @@
-"""Whether the fault lies in the learner's answer to another exercise, which this one calls."""
+"""Finding out whether the fault lies in the learner's answer to another exercise, which this answer calls."""
 
 import inspect
 from collections.abc import Generator
@@ -13,7 +13,10 @@ from . import errors
 
 
 def faulty_helper(exercise: Exercise, function: Function, cases: list[Case]) -> Generator[None, None, str]:
-    """The blame, if the first case passes with our versions, and one of the learner's is caught going wrong."""
+    """Give a sentence that names the helper at fault, or "".
+
+    A helper is blamed only if it is caught going wrong, and the first case passes with our solutions in place.
+    """
     helpers = exercises_called_by(exercise, function)
     with helpers_replaced(function, {helper.name: helper.solution for helper in helpers}):
         if not helpers or attempt(exercise, function, cases[0]):

@@ -1,4 +1,4 @@
-"""Whether a function gives the answers of one of its exercise's known mistakes."""
+"""Finding out whether a function gives the same answers as one of its exercise's known mistakes."""
 
 from collections.abc import Generator
 
@@ -7,10 +7,10 @@ from ..exercises.trial import has_empty, outcome, same
 
 
 def known_mistake(exercise: Exercise, function: Function, cases: list[Case]) -> Generator[None, None, str]:
-    """What to say of the mistake that agrees with `function` on the first case, and never disagrees.
+    """Give the advice for the known mistake that `function` makes, or "".
 
-    Two ways to make one mistake may part on an empty input, or where one of them raises an error. But those
-    cases prove nothing, so they must be the fewer.
+    The two must agree on the first case, and on most cases. They may disagree only on an empty input, or where
+    one of them raises an error, because two ways of making one mistake often differ there.
     """
     agreements = dict.fromkeys(exercise.mistakes, 0)
     for case in cases:

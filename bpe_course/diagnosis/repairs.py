@@ -20,21 +20,22 @@ from ..exercises.functions import own_helpers
 from ..exercises.trial import attempt
 from .edits import Edit, replaced
 
-SEARCH = 2.0  # seconds of the processor for one sort of edit
-FREE_ROUNDS = 300  # of loops on one case, before the clock is looked at
-# An edit may make a loop endless, or a list double in every round. These are for each character of a case's `repr`.
-SECONDS, BYTES = 1e-4, 200
+SEARCH_SECONDS = 2.0  # seconds of the processor for one sort of edit
+FREE_ROUNDS = 300  # rounds that its loops may make on one case before the clock is looked at
+# An edit may make a loop endless, or a list double in every round. So an edited function
+# gets only this much time and memory for each character of the case's `repr`.
+SECONDS_PER_CHARACTER, BYTES_PER_CHARACTER = 1e-4, 200
 
 
 def repair(
     exercise: Exercise, function: Function, cases: list[Case], edits: Callable[[ast.Module], Iterator[Edit]]
 ) -> Generator[None, None, tuple[str, str] | None]:
-    """The one line that any of `edits` mends, and what to say of it."""
-    copy = _Copy(function)
+    """Give the line that one of the `edits` fixes, with its advice. Gives None unless exactly one line can be fixed."""
+    copy = _EditableCopy(function)
     if not _source(function) or (yield from copy.passes(exercise, cases)):  # the fault is not in this source
         return None
     mended: dict[str, str] = {}
-    deadline = process_time() + SEARCH
+    deadline = process_time() + SEARCH_SECONDS
     for source in copy.sources:
         for edit in edits(ast.parse(source)):
             if process_time() > deadline:
@@ -46,16 +47,17 @@ def repair(
     return mended.popitem() if len(mended) == 1 else None
 
 
-def is_spoiled_by_use(
+def remembers_earlier_calls(
     exercise: Exercise, function: Function, cases: list[Case]
 ) -> Generator[None, None, bool]:
-    """Whether a new copy gets the last case right alone, and not after the others."""
-    if not _source(function) or not (yield from _Copy(function).passes(exercise, cases[-1:])):
+    """Whether a fresh copy of the function gets the last case right alone, and wrong after the other cases."""
+    if not _source(function) or not (yield from _EditableCopy(function).passes(exercise, cases[-1:])):
         return False
-    return not (yield from _Copy(function).passes(exercise, cases))
+    return not (yield from _EditableCopy(function).passes(exercise, cases))
 
 
 def unused_argument(function: Function) -> str:
+    """A sentence about the first argument that the function never uses, or ""."""
     nodes = list(ast.walk(ast.parse(_source(function))))
     used = {node.id for node in nodes if isinstance(node, ast.Name)}
     arguments = next((node.args.args for node in nodes if isinstance(node, ast.FunctionDef)), [])
@@ -63,7 +65,7 @@ def unused_argument(function: Function) -> str:
 
 
 def _source(function: Function) -> str:
-    """The function's `def`, if it has one that can be read."""
+    """The source of the function's `def`, or "" if it has none that can be read."""
     with suppress(OSError, TypeError, SyntaxError):
         source = dedent(inspect.getsource(function))
         if isinstance(ast.parse(source).body[0], ast.FunctionDef):
@@ -71,7 +73,7 @@ def _source(function: Function) -> str:
     return ""
 
 
-class _Copy:
+class _EditableCopy:
     """The learner's functions in a namespace of their own, with loops that give up before they run for ever."""
 
     def __init__(self, function: Function) -> None:
@@ -98,7 +100,7 @@ class _Copy:
         for case in cases:
             yield None
             self.rounds, self.size = 0, len(repr(case)) + 100
-            self.deadline = process_time() + min(SECONDS * self.size, 1)
+            self.deadline = process_time() + min(SECONDS_PER_CHARACTER * self.size, 1)
             if attempt(exercise, self.names[self.name], case):
                 return False
         return True
@@ -106,5 +108,7 @@ class _Copy:
     def _another_round(self, variables: dict[str, Any]) -> None:
         self.rounds += 1
         largest = max(map(sys.getsizeof, variables.values()), default=0)
-        if largest > BYTES * self.size or (self.rounds > FREE_ROUNDS and process_time() > self.deadline):
+        if largest > BYTES_PER_CHARACTER * self.size or (
+            self.rounds > FREE_ROUNDS and process_time() > self.deadline
+        ):
             raise OverflowError

@@ -1,4 +1,4 @@
-"""What a wrong answer shows beside the right one, whatever the exercise."""
+"""Comparing a wrong answer with the right one, in ways that suit any exercise."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ INNER_KINDS = KINDS | {list: "a tuple or list", int: "a whole number"}
 
 
 def wrong_kind(yours: Any, expected: Any) -> str:
-    """Whether the answer, or something inside it, is the wrong kind of thing. `None` can stand for any kind."""
+    """A sentence if the answer, or something inside it, is the wrong kind of thing. `None` counts as any kind."""
     if yours is None or expected is None:
         return ""
     if _kind(yours) != _kind(expected):
@@ -38,7 +38,7 @@ def wrong_kind(yours: Any, expected: Any) -> str:
 
 
 def difference(yours: Any, expected: Any) -> str:
-    """Where two answers of the same kind differ."""
+    """A sentence that says where two answers of the same kind differ."""
     if yours is None:
         return NOTHING
     if expected is None:
@@ -64,7 +64,7 @@ def _kind(value: Any, names: dict[type, str] = KINDS) -> str:
 
 
 def _layers(things: list[Any]) -> Iterator[list[Any]]:
-    """The keys of `things`, then their items, and so on inwards."""
+    """Yield the keys of `things`, then their items, then the keys and items of those, and so on inwards."""
     while things:
         yield [key for thing in things if isinstance(thing, dict) for key in thing]
         holders = [list(thing.values()) if isinstance(thing, dict) else thing for thing in things]

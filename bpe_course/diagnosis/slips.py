@@ -14,7 +14,7 @@ IN_PLACE = "This method changes `{A}` in place, and gives back `None`. Call it o
 TAKEN_APART = "This takes `{B}` apart and adds its parts. `append` adds it whole."
 REPLACED = "This replaces what was there, where it should add to it."
 ONLY_KEYS = "A dictionary gives only its keys here. `.values()` gives the values, and `.items()` both."
-NO_KEY = "With no `key=`, `{old}` compares the things themselves. What should it compare?"
+NO_KEY = "With no `key=`, `{old}` compares the items themselves. What should it compare?"
 
 SLIPS = [  # what was written, what was meant, and the difference
     ("A // B", "A / B", "`//` rounds down. Use `/`."),
@@ -41,6 +41,7 @@ SLIPS = [  # what was written, what was meant, and the difference
 
 
 def slips(tree: ast.Module) -> Iterator[Edit]:
+    """Yield an edit for each place in the code where a known slip may have been made."""
     nodes, names = [node for node in ast.walk(tree) if isinstance(node, ast.expr | ast.stmt)], variables(tree)
     for node in nodes:
         match node:
@@ -65,7 +66,10 @@ def slips(tree: ast.Module) -> Iterator[Edit]:
 
 
 def _gone_through(tree: ast.Module) -> Iterator[ast.expr]:
-    """Not what is searched: `x in d.values()` can pass merely by being never true."""
+    """Yield each expression that is looped over or passed to a call.
+
+    What `in` searches is left out, because `x in d.values()` can pass merely by never being true.
+    """
     for node in ast.walk(tree):
         if isinstance(node, ast.For | ast.comprehension):
             yield node.iter
@@ -74,6 +78,7 @@ def _gone_through(tree: ast.Module) -> Iterator[ast.expr]:
 
 
 def _misplaced(loop: ast.For | ast.While) -> Iterator[Edit]:
+    """Yield edits that move the loop's last `return`, or its first assignment, out of the loop."""
     first, last = loop.body[0], loop.body[-1]
     if isinstance(last, ast.If) and last.orelse:
         last = last.orelse[-1]

@@ -1,1 +1,1 @@
-"""Exercises: their cases, known mistakes, hints and solutions, and the tutor that checks an answer."""
+"""The exercises: their cases, known mistakes, hints and solutions, and trying a function on them."""

@@ -17,11 +17,13 @@ TEACHERS_FILE = Path("course_exercises.py")  # in the working folder
 
 
 def catalogue() -> dict[str, Exercise]:
+    """Every exercise by name: the course's, and those in a teacher's file in the working folder."""
     return our_exercises() | (teachers_exercises(TEACHERS_FILE) if TEACHERS_FILE.is_file() else {})
 
 
 @cache
 def our_exercises() -> dict[str, Exercise]:
+    """The exercises of the lessons and the project, by name."""
     modules = (
         import_module(f"{by_lesson.__name__}.{found.name}") for found in iter_modules(by_lesson.__path__)
     )
@@ -29,12 +31,13 @@ def our_exercises() -> dict[str, Exercise]:
 
 
 def teachers_exercises(path: Path) -> dict[str, Exercise]:
-    """The list `EXERCISES` in a Python file."""
+    """The exercises in the list `EXERCISES` of a teacher's Python file, by name."""
     return _loaded(str(path.resolve()), read_text(path))
 
 
 @cache
 def _loaded(file: str, code: str) -> dict[str, Exercise]:
+    """Run a teacher's file, once for each version of its code, and give its exercises."""
     names: dict[str, Any] = {"__name__": "teachers_file"}
     linecache.cache[file] = len(code), None, code.splitlines(keepends=True), file
     try:

@@ -27,9 +27,9 @@ def excerpts(expected: Any, yours: Any, path: str = "") -> Excerpts:
     where = f"In `answer{path}`, the" if path else "The"
     if type(expected) is type(yours) and not (is_shown_whole(expected) and is_shown_whole(yours)):
         if type(expected) in CONTEXT:
-            return _of_sequences(expected, yours, path, where)
+            return _sequence_excerpts(expected, yours, path, where)
         if isinstance(expected, dict):
-            return _of_dictionaries(expected, yours, path, where)
+            return _dictionary_excerpts(expected, yours, path, where)
         if isinstance(expected, set):
             missing, extra = (
                 set(sorted(a - b, key=repr)[:MOST_DIFFERENCES])
@@ -41,7 +41,7 @@ def excerpts(expected: Any, yours: Any, path: str = "") -> Excerpts:
     return Excerpts(expected, yours, f"The answers are long. Only `answer{path}` is shown." if path else "")
 
 
-def _of_sequences(expected: Any, yours: Any, path: str, where: str) -> Excerpts:
+def _sequence_excerpts(expected: Any, yours: Any, path: str, where: str) -> Excerpts:
     """As many items around the first difference as can be shown whole."""
     n = first_difference(yours, expected)
     for context in range(CONTEXT[type(expected)], -1, -1):
@@ -59,7 +59,7 @@ def _of_sequences(expected: Any, yours: Any, path: str, where: str) -> Excerpts:
     return Excerpts(*parts, caption)
 
 
-def _of_dictionaries(expected: dict[Any, Any], yours: dict[Any, Any], path: str, where: str) -> Excerpts:
+def _dictionary_excerpts(expected: dict[Any, Any], yours: dict[Any, Any], path: str, where: str) -> Excerpts:
     """The first entries that differ."""
     keys = [key for key in expected | yours if not same(yours.get(key) or 0, expected.get(key) or 0)]
     for count in range(MOST_DIFFERENCES, 0, -1):

@@ -37,14 +37,14 @@ def written_by(function: Function, merges: Merges) -> str:
 
 
 def read_by(function: Function, contents: str) -> Any:
-    """`function(path)` for a file with these contents."""
+    """What `function(path)` returns for a file with these contents."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder) / "merges.txt"
         path.write_bytes(contents.encode())
         return function(path)
 
 
-class Trickle(io.TextIOBase):
+class PiecewiseFile(io.TextIOBase):
     """An open text file in which `read(size)` never goes past the end of a piece, as with a pipe."""
 
     def __init__(self, pieces: Sequence[str]) -> None:
@@ -72,7 +72,7 @@ class Trickle(io.TextIOBase):
 
 def streamed_by(function: Function, pieces: Sequence[str], merges: Merges, split: Splitter) -> Any:
     """The IDs that `function` yields for a file, unless its reading runs too far ahead of them."""
-    file, ids, covered = Trickle(pieces), [], 0
+    file, ids, covered = PiecewiseFile(pieces), [], 0
     sizes = dict(enumerate(map(len, plain.make_vocab(BYTES, merges))))
     if (stream := function(file, merges, split)) is None:
         return None
@@ -97,5 +97,5 @@ def timed(function: Function, *arguments: Any) -> tuple[Any, float]:
 
 @cache
 def plain_seconds(text: str, limit: int, split: Splitter) -> float:
-    """What lesson 7's trainer takes on this computer."""
+    """The seconds that lesson 7's trainer takes on this computer."""
     return timed(plain.train_bytes, text, limit, split)[1]

@@ -14,20 +14,20 @@ from .trial import same
 
 
 def first_difference(yours: Sequence[Any], expected: Sequence[Any]) -> int:
-    """The first position at which they differ, which may be the end of one."""
+    """The first position at which two sequences differ. If one is the beginning of the other, it is where that ends."""
     return next(
         (n for n, (a, b) in enumerate(zip(yours, expected)) if not same(a, b)), min(len(yours), len(expected))
     )
 
 
-def of_spelling(yours: Sequence[Token], expected: Sequence[Token]) -> str:
-    """Whether the tokens still spell the text."""
+def spelling_fault(yours: Sequence[Token], expected: Sequence[Token]) -> str:
+    """A sentence about how the tokens fail to spell the text, or "" if they spell it."""
     mine, text = _spelled(yours), _spelled(expected)
     if mine == text:
         return ""
-    if _is_within(mine, text):
+    if _is_subsequence(mine, text):
         fault = "It loses some of the text."
-    elif _is_within(text, mine):
+    elif _is_subsequence(text, mine):
         fault = "It adds to the text."
     else:
         fault = "It changes the text."
@@ -40,51 +40,51 @@ def _spelled(tokens: Sequence[Token]) -> bytes:
     return b"".join(token if isinstance(token, bytes) else token.encode() for token in tokens)
 
 
-def _is_within(part: bytes, whole: bytes) -> bool:
+def _is_subsequence(part: bytes, whole: bytes) -> bool:
     """Whether leaving some bytes out of `whole` gives `part`."""
     rest = iter(whole)
     return all(byte in rest for byte in part)
 
 
-def of_cut(yours: Sequence[Token], expected: Sequence[Token], made: Iterable[Token]) -> str:
-    """What is wrong with a cut into tokens. `made` are the tokens that merges make, earliest first."""
-    if fault := of_spelling(yours, expected):
+def cut_fault(yours: Sequence[Token], expected: Sequence[Token], made: Iterable[Token]) -> str:
+    """A sentence about what is wrong with a cut into tokens. `made` are the merges' tokens, earliest first."""
+    if fault := spelling_fault(yours, expected):
         return fault
     made, n = list(made), first_difference(yours, expected)
     if unmade := [token for token in yours if len(token) != 1 and token not in made]:
         return f"It makes the token `{unmade[0]!r}`, which no merge makes."
-    if _is_run(expected[n], yours[n:]):
+    if _is_spelled_by_first(expected[n], yours[n:]):
         return f"It leaves `{expected[n]!r}` in parts, although the merges build it when each gets its turn."
-    if _is_run(yours[n], expected[n:]):
+    if _is_spelled_by_first(yours[n], expected[n:]):
         return (
             f"It builds `{yours[n]!r}` from parts that stay apart here: "
             "the merges do not join them in their order, or the text is split between them."
         )
     return (
         f"The wrong merge gets there first: it has `{yours[n]!r}` where `{expected[n]!r}` is wanted. "
-        "The earliest merge goes before all others, and from the left."
+        "The earliest merge must be applied before all others, working from the left."
     )
 
 
-def _is_run(whole: Token, tokens: Sequence[Token]) -> bool:
+def _is_spelled_by_first(whole: Token, tokens: Sequence[Token]) -> bool:
     """Whether the first few of `tokens` spell `whole`."""
     return len(whole) in accumulate(map(len, tokens))
 
 
-def of_ids(yours: Sequence[int], expected: Sequence[int], vocab: Sequence[Token] | dict[int, Any]) -> str:
-    """What is wrong with some IDs, found by looking them up."""
+def ids_fault(yours: Sequence[int], expected: Sequence[int], vocab: Sequence[Token] | dict[int, Any]) -> str:
+    """A sentence about what is wrong with the IDs, found by looking up their tokens."""
     table = vocab if isinstance(vocab, dict) else dict(enumerate(vocab))
     if unknown := [i for i in yours if i not in table]:
         return f"No token has the ID {unknown[0]!r}."
     mine, wanted = ([table[i] for i in ids] for ids in (yours, expected))
-    if len(mine) == len(wanted) and sorted(mine) != sorted(wanted) and of_spelling(mine, wanted):
+    if len(mine) == len(wanted) and sorted(mine) != sorted(wanted) and spelling_fault(mine, wanted):
         n = first_difference(yours, expected)
         return f"The token `{wanted[n]!r}` has the ID {expected[n]}. It gives {yours[n]}, which is `{mine[n]!r}`."
-    return of_cut(mine, wanted, table.values())
+    return cut_fault(mine, wanted, table.values())
 
 
-def of_counts(yours: dict[Any, int], expected: dict[Any, int], *_: object) -> str:
-    """The first pair that is counted wrongly."""
+def counts_fault(yours: dict[Any, int], expected: dict[Any, int], *_: object) -> str:
+    """A sentence about the first pair that is counted wrongly."""
     pair = next(pair for pair in [*expected, *yours] if yours.get(pair, 0) != expected.get(pair, 0))
     if pair not in expected:
         return f"It counts `{pair!r}`, but those two are never neighbours in one list of tokens."
@@ -94,8 +94,8 @@ def of_counts(yours: dict[Any, int], expected: dict[Any, int], *_: object) -> st
     )
 
 
-def of_training(yours: Sequence[Any], expected: Sequence[Any], chunks: Iterable[Iterable[Any]]) -> str:
-    """The first round of training that goes wrong."""
+def training_fault(yours: Sequence[Any], expected: Sequence[Any], chunks: Iterable[Iterable[Any]]) -> str:
+    """A sentence about the first round of training that goes wrong."""
     n = first_difference(yours, expected)
     counts = count_in_chunks(replay(chunk, expected[:n]) for chunk in chunks)
     best = max(counts.values(), default=0)
@@ -122,7 +122,7 @@ def of_training(yours: Sequence[Any], expected: Sequence[Any], chunks: Iterable[
     )
 
 
-def of_fraction(yours: float, above: tuple[float, str], below: tuple[int, str]) -> str:
-    """What should be above and below the line."""
+def fraction_fault(above: tuple[float, str], below: tuple[int, str]) -> str:
+    """A sentence that works the division out. Each of the two numbers comes with its name."""
     (top, top_name), (bottom, bottom_name) = above, below
-    return f"It should divide {top_name} ({top:g}) by {bottom_name} ({bottom})."
+    return f"Divide {top_name} by {bottom_name}. Here the answer should be {top:.4g} / {bottom} = {top / bottom:.4g}."

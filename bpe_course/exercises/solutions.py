@@ -18,10 +18,12 @@ def solution_code(exercise: Exercise) -> str:
 
 
 def plain_source(exercise: Exercise) -> str:
+    """The solution's source, without its type annotations and its doctest."""
     return re.sub(r'(?s)\s+>>> .*?"""', '"""', bare_source(exercise.solution))  # without its doctest
 
 
 def imports(exercise: Exercise) -> list[str]:
+    """The lines that must come before the solution: its imports, and the constants that it uses."""
     lines = []
     for name, value in globals_used(exercise.solution).items():
         if isinstance(value, ModuleType):

@@ -54,21 +54,22 @@ def is_stub(function: Function) -> bool:
 
 
 def ordered_cases(exercise: Exercise) -> list[Case]:
-    """Cases with something empty go last, or a slip at that edge would hide a larger mistake."""
+    """The exercise's cases, with those that have an empty input last. A slip there must not hide a larger mistake."""
     return sorted(exercise.cases(), key=has_empty)
 
 
 def spread(cases: list[Case], most: int) -> list[Case]:
-    """Some of the cases, from the first to the last."""
+    """At most `most` of the cases, evenly spaced through the list."""
     return cases[:: ceil(len(cases) / most) or 1]
 
 
 def has_empty(case: Case) -> bool:
+    """Whether any argument of the case is an empty string, list or dictionary."""
     return any(isinstance(value, str | list | dict) and not value for value in case)
 
 
 def attempt(exercise: Exercise, function: Function, case: Case) -> Failure | None:
-    """How `function` goes wrong on one case, if it does."""
+    """Try `function` on one case. Gives a Failure if it goes wrong, and None if it is right."""
     with redirect_stdout(io.StringIO()) as printed:
         failure = _attempt(exercise, function, case)
     if failure:
@@ -124,7 +125,7 @@ def is_out_of_order(exercise: Exercise, function: Function, case: Case) -> bool:
 
 
 def outcome(exercise: Exercise, function: Function, case: Case) -> Any:
-    """The answer, or the type of the error."""
+    """The function's answer for one case or, if it raises an error, the type of that error."""
     try:
         with redirect_stdout(io.StringIO()):
             return call(exercise, function, fresh(case))
@@ -138,7 +139,7 @@ def call(exercise: Exercise, function: Function, case: Case) -> Any:
 
 
 def fresh(value: Any) -> Any:
-    """A copy in which equal things are different objects, as they are in real data, so that `is` shows up."""
+    """A deep copy in which equal values are different objects, as in real data. That exposes `is` used for `==`."""
     if type(value) in (list, tuple):
         return type(value)(map(fresh, value))
     if type(value) is dict:
@@ -147,7 +148,7 @@ def fresh(value: Any) -> Any:
 
 
 def plain_value(value: Any) -> Any:
-    """Wash out differences of style: any sequence or generator becomes a list, any mapping a dict."""
+    """The value without differences of style: any sequence or generator becomes a list, any mapping a dict."""
     if hasattr(value, "tolist"):  # numpy's arrays and numbers
         value = value.tolist()
     if isinstance(value, bytearray):
@@ -160,7 +161,7 @@ def plain_value(value: Any) -> Any:
 
 
 def same(a: Any, b: Any) -> bool:
-    """Equal, give or take rounding. A count of nought, or an empty table of counts, says the same as no entry."""
+    """Whether two answers are equal, apart from rounding. In a dictionary, a 0 or an empty value equals no entry."""
     if isinstance(a, list) and isinstance(b, list):
         return len(a) == len(b) and all(map(same, a, b))
     if isinstance(a, dict) and isinstance(b, dict):

@@ -32,7 +32,7 @@ class AsPython:
 
 
 def verdict(name: str, diagnosis: str, crashed: bool, fold: bool, code: str = "") -> Html:
-    """That the function is wrong, and why if that is known."""
+    """A notice that the function is wrong, with the diagnosis if there is one. `fold` hides that until it is opened."""
     opening = f"✗ `{name}` stopped with an error. " if crashed else f"✗ `{name}` is not right yet. "
     plain_advice = "Follow it by hand on this input, which is a small one that goes wrong."
     where = join("\n", tag("div", tag("code", code))) if code else ""
@@ -44,7 +44,7 @@ def verdict(name: str, diagnosis: str, crashed: bool, fold: bool, code: str = ""
 
 
 def evidence(values: Mapping[str, Any], caption: str, error: str, where: str, printed: str) -> Html:
-    """A small failing input, what should have come of it and what did."""
+    """A table of the failing input, the expected answer and the learner's, with any error and anything printed."""
     cell = "text-align:left;padding:0.15em 0.8em 0.15em 0;vertical-align:middle"
     rows = (
         tag("tr", tag("th", key, style=cell), tag("td", value(v), style=cell)) for key, v in values.items()
@@ -58,7 +58,7 @@ def evidence(values: Mapping[str, Any], caption: str, error: str, where: str, pr
 
 
 def hint_ladder(hints: Sequence[str], then: Html) -> Html:
-    """Each hint folded inside the one before, with `then` inside the last."""
+    """The hints, each folded inside the one before, with `then` inside the last."""
     ladder = then
     for n, text in reversed(list(enumerate(hints, 1))):
         ladder = folded(f"Hint {n}", line(prose(text)), ladder)

@@ -15,11 +15,11 @@ from bpe_core.interop import save_huggingface
 from bpe_course import check, hint, message, solution, yours
 from bpe_course.answers.cells import statements_in
 from bpe_course.answers.isolation import STEP_SECONDS
-from bpe_course.answers.judging import Judge, mark
+from bpe_course.answers.judging import Judge, try_cases
 from bpe_course.answers.program import Program
 from bpe_course.exercises.by_lesson import project
 from bpe_course.exercises.by_lesson.project import s10_train_fast as race
-from bpe_course.exercises.harnesses import Trickle
+from bpe_course.exercises.harnesses import PiecewiseFile
 from bpe_course.exercises.trial import Failure, attempt, ordered_cases
 from bpe_course.lessons import exercise_set_by, notebooks
 from bpe_course.views.markup import as_text
@@ -106,7 +106,7 @@ def test_the_answer_passes_every_stage_in_the_notebook_and_gives_gpt2s_ids():
 
 @pytest.mark.parametrize(("name", "old", "new", "diagnosis"), SLIPS)
 def test_a_typical_slip_fails_and_is_named(name, old, new, diagnosis):
-    *_, last = filter(None, mark(STAGES[name], answer(old, new)[name], ordered_cases(STAGES[name])))
+    *_, last = filter(None, try_cases(STAGES[name], answer(old, new)[name], ordered_cases(STAGES[name])))
     assert isinstance(last, Failure) and diagnosis in last.diagnosis
 
 
@@ -159,7 +159,7 @@ def test_a_right_but_slow_stage_1_is_called_slow_in_stage_10(monkeypatch):
         STAGES["train_merges"].solution,
         ("abab cdcd", race.RACE_MERGES, bpe.PATTERNS["words"].findall),
     )
-    *_, last = filter(None, mark(STAGES["train_fast"], names["train_fast"], [case]))
+    *_, last = filter(None, try_cases(STAGES["train_fast"], names["train_fast"], [case]))
     assert last.diagnosis.startswith("The merges are right, but it is too slow")
     assert "train_merges" not in last.diagnosis and names["train_merges"] is slow
 
@@ -197,8 +197,8 @@ def test_the_saved_file_is_the_one_that_hugging_face_writes(tmp_path):
 
 def test_the_file_of_the_streaming_check_reads_as_a_file_does():
     pieces = ["abc", "", "d\ne", "f"]
-    assert list(iter(partial(Trickle(pieces).read, 2), "")) == ["ab", "c", "d\n", "e", "f"]
-    assert (Trickle(pieces).read(), list(Trickle(pieces))) == ("abcd\nef", ["abcd\n", "ef"])
+    assert list(iter(partial(PiecewiseFile(pieces).read, 2), "")) == ["ab", "c", "d\n", "e", "f"]
+    assert (PiecewiseFile(pieces).read(), list(PiecewiseFile(pieces))) == ("abcd\nef", ["abcd\n", "ef"])
 
 
 @pytest.mark.parametrize("name", STAGES)

@@ -178,3 +178,17 @@ def test_a_row_of_a_table_is_held_to_its_container():
     source = "def add_rows(rows, merges):\n t = dict(rows)\n for a, b in merges:\n"
     source += "  t[a + b] = tuple((x + y) / 2 for x, y in zip(t[a], t[b]))\n return t"
     assert "An item in it is a tuple" in judged("add_rows", source).diagnosis
+
+
+@pytest.mark.sweep
+def test_an_answer_that_gets_a_tenth_of_the_processor_is_not_stopped(monkeypatch):
+    monkeypatch.setattr(isolation, "STEP_SECONDS", 1.0)
+    source = """import time
+def confusable():
+    while time.process_time() < START + 0.6:  # over 5 seconds by the clock
+        until = time.process_time() + 0.01
+        while time.process_time() < until: pass
+        time.sleep(0.09)
+    return "a", "b"
+START = time.process_time()"""
+    assert judged("confusable", source).result == "passed"

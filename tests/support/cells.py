@@ -6,7 +6,7 @@ from collections import Counter
 
 import bpe_core as bpe
 from bpe_core import plain
-from bpe_course.answers.judging import mark
+from bpe_course.answers.judging import try_cases
 from bpe_course.exercises.catalogue import catalogue
 from bpe_course.exercises.trial import Failure, ordered_cases
 from bpe_course.topics.beyond import wordpiece
@@ -28,5 +28,5 @@ def name_of(source):
 def diagnosis_of(source, **names):
     """What `check` would find, without the time that starting a second Python takes. None for a pass."""
     function, exercise = cell(source, **names), catalogue()[name_of(source)]
-    *_, last = filter(lambda step: step is not None, mark(exercise, function, ordered_cases(exercise)))
+    *_, last = filter(lambda step: step is not None, try_cases(exercise, function, ordered_cases(exercise)))
     return f"{last.diagnosis} {last.error}" if isinstance(last, Failure) else None

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ...exercises.catalogue import TEACHERS_FILE, catalogue, teachers_exercises
 from .marks import mark_class
-from .pages import must_be_free, write_pages
+from .pages import refuse_others_pages, write_pages
 from .sheet import write_sheet
 from .submissions import find_students
 
@@ -32,7 +32,7 @@ def grade(
         or csv.resolve() == submissions.resolve()
     ):
         raise ValueError(f"The marks would replace {csv}. Give --csv a name such as marks.csv.")
-    must_be_free(pages)
+    refuse_others_pages(pages)
     teachers = teachers_exercises(exercises) if exercises else {}
     students = find_students(
         submissions, leave_out=[csv, pages, *filter(None, [exercises, roster])], roster=roster

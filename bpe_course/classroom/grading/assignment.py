@@ -6,18 +6,20 @@ from ...answers.statements import Statement
 from ...lessons import Lesson, notebooks
 from .reading import Notebook, read_notebook
 
-Work = dict[str, str]  # for each exercise, what the CSV calls its lesson
-TEACHERS = "extra"
+LessonOfExercise = dict[str, str]  # for each exercise, what the CSV calls its lesson
+TEACHERS_LESSON = "extra"  # what the CSV gives as the lesson of a teacher's own exercise
 
 
-def work_in(notebook: Notebook, file_name: str) -> Work:
+def work_in(notebook: Notebook, file_name: str) -> LessonOfExercise:
     """Every exercise of each lesson that the notebook is a copy of, and any other exercise that it checks."""
-    checked = {name: label for name, label in work_of(list(notebooks())).items() if name in notebook.checked}
-    return work_of(_lessons_of(notebook, file_name)) | checked
+    checked = {
+        name: label for name, label in exercises_of(list(notebooks())).items() if name in notebook.checked
+    }
+    return exercises_of(_lessons_of(notebook, file_name)) | checked
 
 
 def _lessons_of(notebook: Notebook, file_name: str) -> list[Lesson]:
-    """By the ID that it states, or else by its title, its exercises or its name."""
+    """The lessons that a notebook is a copy of, known by its ID or title, or else its exercises or file name."""
     names = notebook.defined | notebook.checked
     setting_work = [lesson for lesson in notebooks() if lesson.exercises]
     share = {lesson: len(names & {*lesson.exercises}) / len(lesson.exercises) for lesson in setting_work}
@@ -29,19 +31,21 @@ def _lessons_of(notebook: Notebook, file_name: str) -> list[Lesson]:
 
 
 def is_start_page(notebook: Notebook) -> bool:
+    """Whether the notebook is a copy of the start page, which sets no exercises."""
     return any(not lesson.exercises for lesson in _lessons_of(notebook, ""))
 
 
-def work_named(file_name: str) -> Work:
-    """The work of the lesson whose name a file has kept."""
-    return work_of(_named(file_name))
+def exercises_named_by(file_name: str) -> LessonOfExercise:
+    """The exercises of any lesson whose name is part of `file_name`."""
+    return exercises_of(_named(file_name))
 
 
 def _named(file_name: str) -> list[Lesson]:
     return [lesson for lesson in notebooks() if lesson.path.stem in file_name]
 
 
-def work_of(lessons: list[Lesson]) -> Work:
+def exercises_of(lessons: list[Lesson]) -> LessonOfExercise:
+    """The exercises that these lessons set, each with its lesson's label."""
     return {name: _label(lesson) for lesson in lessons for name in lesson.exercises}
 
 
@@ -62,6 +66,6 @@ def _statements_of(lesson: Lesson) -> list[Statement]:
 
 
 def is_as_given(statement: Statement) -> bool:
-    """Whether it is a function just as its lesson gives it, bug and all."""
+    """Whether the statement defines a function exactly as its lesson gives it, with any bug still there."""
     given = (s for name in statement.binds for s in as_given(name) if s.binds == statement.binds)
     return bool(statement.body) and any(s.body == statement.body for s in given)

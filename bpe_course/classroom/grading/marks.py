@@ -1,4 +1,4 @@
-"""From what a class handed in to a mark for each student and exercise, out of one total."""
+"""Marking every student of a class on every exercise, out of the same total."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -10,14 +10,16 @@ from tqdm import tqdm
 from ...answers.verdict import Verdict, said
 from ...data.places import DataUnavailable
 from ...exercises.exercise import Exercise
-from .assignment import TEACHERS, Work
+from .assignment import TEACHERS_LESSON, LessonOfExercise
 from .student_work import StudentWork
 from .submissions import Student
 
-MOST_WORKERS = 4  # each may take isolation.MOST_MEMORY
+MOST_WORKERS = 4  # students who are marked at once. Each may take isolation.MOST_MEMORY.
 
 
 class Mark(NamedTuple):
+    """One student's result on one exercise."""
+
     lesson: str
     exercise: str
     verdict: Verdict
@@ -30,20 +32,22 @@ class Mark(NamedTuple):
 
 
 class Report(NamedTuple):
+    """All of one student's marks."""
+
     student: Student
     marks: list[Mark]
     notes: list[str]  # about their files, for them and the teacher
 
 
 def mark_class(
-    students: list[Student], known: Mapping[str, Exercise], teachers: Sequence[str]
+    students: list[Student], known: Mapping[str, Exercise], teachers_exercises: Sequence[str]
 ) -> list[Report]:
-    """Mark everyone, with a progress bar. All owe the `teachers` exercises, and whatever anyone handed in."""
-    papers = [StudentWork(student, known, list(teachers)) for student in students]
-    owed = {name: lesson for paper in papers for name, lesson in paper.work.items()}
-    owed |= dict.fromkeys(teachers, TEACHERS)
+    """Mark everyone, with a progress bar. All owe the teacher's exercises, and whatever anyone handed in."""
+    class_work = [StudentWork(student, known, list(teachers_exercises)) for student in students]
+    owed = {name: lesson for student_work in class_work for name, lesson in student_work.handed_in.items()}
+    owed |= dict.fromkeys(teachers_exercises, TEACHERS_LESSON)
     owed = dict(sorted(owed.items(), key=lambda item: _lesson_order(item[1])))
-    for name in set().union(*(paper.attempted() for paper in papers)):
+    for name in set().union(*(student_work.attempted() for student_work in class_work)):
         try:
             known[name].cases()
         except DataUnavailable as error:  # no student should lose marks for that
@@ -51,37 +55,42 @@ def mark_class(
     worth = {name: known[name].points for name in owed}
     pool = ThreadPoolExecutor(min(MOST_WORKERS, _cores()))
     try:
-        marking = [pool.submit(_report, paper, owed or {"": ""}, worth) for paper in papers]
+        marking = [pool.submit(_report, student_work, owed or {"": ""}, worth) for student_work in class_work]
         for _ in tqdm(as_completed(marking), "Marking", len(marking), unit="student"):
             pass
     finally:
-        for paper in papers:
-            paper.is_stopped = True  # after Ctrl+C, the students in hand come to an end at once
+        for student_work in class_work:
+            student_work.is_stopped = True  # after Ctrl+C, the students in hand come to an end at once
         pool.shutdown(cancel_futures=True)
     return [future.result() for future in marking]
 
 
 def _lesson_order(lesson: str) -> tuple[bool, bool, str]:
-    return lesson == TEACHERS, not lesson.isdigit(), lesson.zfill(3)
+    return lesson == TEACHERS_LESSON, not lesson.isdigit(), lesson.zfill(3)
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _report(paper: StudentWork, owed: Work, worth: Mapping[str, int]) -> Report:
+def _report(student_work: StudentWork, owed: LessonOfExercise, worth: Mapping[str, int]) -> Report:
     marks = []
     for name, lesson in owed.items():
-        is_marked = name in paper.work and not paper.is_stopped
-        verdict = paper.verdict_on(name) if is_marked else _absent(paper, name, lesson)
-        marks.append(Mark(lesson, name, verdict, worth.get(name, 0), is_missing=name not in paper.work))
-    return Report(paper.student, marks, paper.faults + paper.notes)
+        is_marked = name in student_work.handed_in and not student_work.is_stopped
+        verdict = (
+            student_work.verdict_on(name) if is_marked else _verdict_if_absent(student_work, name, lesson)
+        )
+        marks.append(
+            Mark(lesson, name, verdict, worth.get(name, 0), is_missing=name not in student_work.handed_in)
+        )
+    return Report(student_work.student, marks, student_work.faults + student_work.notes)
 
 
-def _absent(paper: StudentWork, name: str, lesson: str) -> Verdict:
-    if paper.faults and not paper.work:
-        return said("unreadable", " ".join(paper.faults))
-    if lesson in paper.work.values():
+def _verdict_if_absent(student_work: StudentWork, name: str, lesson: str) -> Verdict:
+    """The verdict on an exercise for which the student handed in nothing that can be read."""
+    if student_work.faults and not student_work.handed_in:
+        return said("unreadable", " ".join(student_work.faults))
+    if lesson in student_work.handed_in.values():
         return said("unsolved", f"`{name}` is not in this copy of the lesson.")
     what = f"Lesson {lesson}" if lesson.isdigit() else "The project" if lesson == "project" else "This"
     return said("unsolved", f"{what} is missing: it was not handed in.")

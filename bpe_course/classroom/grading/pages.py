@@ -10,21 +10,22 @@ from ...views.markup import Html, aside, bar, join, line, notice, prose, table, 
 from .marks import Mark, Report
 from .student_work import RESULTS
 
-MARK = '<meta name="generator" content="bpe-course grade">'
+WRITTEN_BY_GRADE = '<meta name="generator" content="bpe-course grade">'
 STYLE = "max-width:60em;margin:1em auto 4em;padding:0 1em;font:16px/1.5 system-ui,sans-serif"
 MOST_DIAGNOSES = 15
 CAUTION = (
     "`borrowed` means that the answer imports or calls the course's code, or is the solution that it shows. "
+    "In the project, it can also mean that the answer uses an installed package. "
     "That is a reason to talk, and no proof of cheating. Nor does `passed` show whose work it is."
 )
 
 
-def must_be_free(folder: Path) -> None:
+def refuse_others_pages(folder: Path) -> None:
     """Refuse a folder in which we would replace someone else's page."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Give --pages a folder.")
     for path in _pages_in(folder):
-        if MARK.encode() not in path.read_bytes()[:200]:
+        if WRITTEN_BY_GRADE.encode() not in path.read_bytes()[:200]:
             raise ValueError(f"{path} was not written by `grade`. Give --pages a folder of its own.")
 
 
@@ -33,7 +34,7 @@ def _pages_in(folder: Path) -> list[Path]:
 
 
 def write_pages(reports: list[Report], folder: Path) -> Path:
-    """Write them in place of the last run's, and give the class page."""
+    """Write the pages in place of the last run's, and give the path of the class page."""
     for old in _pages_in(folder):
         old.unlink()
     (folder / "students").mkdir(parents=True, exist_ok=True)
@@ -48,7 +49,7 @@ def write_pages(reports: list[Report], folder: Path) -> Path:
 
 def _write(path: Path, title: str, body: Html) -> Path:
     path.write_text(
-        f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">{MARK}'
+        f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">{WRITTEN_BY_GRADE}'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"{tag('title', title)}</head>\n{tag('body', tag('h1', title), body, style=STYLE)}</html>\n",
         encoding="utf-8",
@@ -58,7 +59,7 @@ def _write(path: Path, title: str, body: Html) -> Path:
 
 
 def student_page(report: Report) -> Html:
-    """It names nobody else, so that it can be sent as it is."""
+    """One student's marks and feedback. It names nobody else, so that it can be sent as it is."""
     sections = (
         join(tag("h2", f"{_label(mark)}: {mark.verdict.result}"), mark.verdict.feedback)
         for mark in report.marks
@@ -67,6 +68,7 @@ def student_page(report: Report) -> Html:
 
 
 def class_page(reports: list[Report], links: dict[str, Html]) -> Html:
+    """The teacher's page: who is stuck where, the commonest diagnoses, and each student's points."""
     by_exercise: dict[str, dict[str, Mark]] = {}
     everything = [(report.student.name, mark) for report in reports for mark in report.marks]
     for student, mark in everything:

@@ -1,4 +1,4 @@
-"""A submitted notebook as Python statements. What is sound in a cell is kept, whatever is wrong round it."""
+"""Reading a submitted notebook as Python statements. A syntax error costs only the statement that has it."""
 
 import ast
 import json
@@ -19,6 +19,8 @@ LOOKS_LIKE_CODE = re.compile(r"(?m)^ *(def \w+\(|class \w+[(:]|import \w|from \S
 
 @dataclass
 class Notebook:
+    """What marking needs to know of a submitted notebook."""
+
     statements: list[Statement] = field(default_factory=list)
     as_run: list[Statement] = field(default_factory=list)  # those of the cells that ran, in that order
     lesson_id: str = ""
@@ -28,12 +30,13 @@ class Notebook:
 
     @property
     def defined(self) -> set[str]:
+        """The names of the functions that it defines, including those with a syntax error."""
         trees = (statement.tree for statement in self.statements)
         return {tree.name for tree in trees if isinstance(tree, ast.FunctionDef)} | self.broken.keys()
 
 
 def read_notebook(data: bytes) -> Notebook:
-    """Outputs earn nothing. Raises ValueError with the cause, if it is no notebook."""
+    """Read a notebook's code. Raises ValueError with the cause, if `data` is no notebook."""
     content, ran, before = _content(data), [], ""
     notebook = Notebook(lesson_id=_lesson_id(content))
     for kind, text, cell in _cells(content):
@@ -58,7 +61,7 @@ def read_notebook(data: bytes) -> Notebook:
 
 
 def _line_reached(cell: dict[str, Any]) -> int:
-    """Where the cell stopped, if it shows an error. What follows did not run, so `check` did not see it."""
+    """The line at which the cell stopped with an error, or a huge number. `check` never saw the lines after it."""
     match cell.get("outputs"):
         case [*_, {"traceback": list(lines)}] if (
             not "".join(map(str, cell["source"])).lstrip().startswith("%%")
@@ -103,6 +106,7 @@ def _cells(content: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]
 
 
 def _statements(cell: str, broken: dict[str, str]) -> list[Statement]:
+    """The cell's valid statements. `broken` receives the syntax error of each function that has one."""
     found = _sound(cell)
     if isinstance(found, list):
         return found
@@ -122,7 +126,7 @@ def _statements(cell: str, broken: dict[str, str]) -> list[Statement]:
 
 
 def _sound(code: str) -> list[Statement] | str:
-    """The statements of IPython code, or else its error."""
+    """The statements of IPython code or, if it is not valid, the text of its error."""
     try:
         found = statements_in(code)
         return [statement for statement in found if statement.code]

@@ -11,6 +11,7 @@ LONGEST_FEEDBACK = 1000  # characters: the student's page has all of it
 
 
 def write_sheet(reports: list[Report], path: Path) -> None:
+    """Write a CSV file with one row for each student and exercise."""
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         rows = csv.writer(file)
         rows.writerow(COLUMNS)
@@ -22,5 +23,5 @@ def write_sheet(reports: list[Report], path: Path) -> None:
 
 
 def _kept_as_text(text: str) -> str:
-    """A spreadsheet would run these as formulas."""
+    """The text, with an apostrophe in front if a spreadsheet would otherwise run it as a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,4 +1,4 @@
-"""Lesson 1."""
+"""The exercises of lesson 1."""
 
 from typing import Any
 

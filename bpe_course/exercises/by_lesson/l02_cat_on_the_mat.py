@@ -1,4 +1,4 @@
-"""Lesson 2. The solutions are `bpe_core.plain`."""
+"""The exercises of lesson 2. The solutions are `bpe_core.plain`."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from bpe_core.terms import Pair
 from ...data.texts import CAT
 from ..exercise import Case, Exercise, strings, token_lists
 from ..long_inputs import long_text
-from ..rules import of_counts, of_spelling, of_training
+from ..rules import counts_fault, spelling_fault, training_fault
 
 Tokens = list[str]
 
@@ -104,7 +104,7 @@ def _ends(tokens: Tokens) -> set[int]:
 
 
 def _explain_merge(yours: Tokens, expected: Tokens, tokens: Tokens, pair: Pair[str]) -> str:
-    if fault := of_spelling(yours, expected):
+    if fault := spelling_fault(yours, expected):
         return f"{fault} Every token goes into the result once: alone, or glued."
     if not _ends(yours) <= _ends(tokens):
         return "A token is taken apart. A merge only ever glues whole tokens."
@@ -144,7 +144,7 @@ EXERCISES = [
                 lambda t: count_pairs(t[-1:] + t)
             ),
         },
-        explain=of_counts,
+        explain=counts_fault,
         built_on=True,
         long_case=lambda share: (list(long_text(2000 * share)),),
         settles_ties=True,
@@ -184,7 +184,7 @@ EXERCISES = [
         _training_cases,
         [
             "Start with `tokens = list(text)` and an empty list of merges. Each round: count, pick, glue.",
-            "`max(counts, key=counts.get)` picks the commonest pair, and of equals the one counted first.",
+            "`max(counts, key=counts.get)` picks the commonest pair. In a tie, it picks the one counted first.",
             "Go round at most `limit` times, and `break` if `counts` is empty or the best count is 1.",
         ],
         {
@@ -206,7 +206,7 @@ EXERCISES = [
                 lambda t, n: learn_merges(t, 1) * n
             ),
         },
-        explain=lambda yours, expected, text, limit: of_training(yours, expected, [text]),
+        explain=lambda yours, expected, text, limit: training_fault(yours, expected, [text]),
         built_on=True,
         long_case=lambda share: (long_text(1000 * share), 10),
     ),

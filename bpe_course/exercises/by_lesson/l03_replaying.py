@@ -1,4 +1,4 @@
-"""Lesson 3."""
+"""The exercises of lesson 3."""
 
 from bpe_core.plain import decode, encode, make_vocab, merge, replay
 from bpe_core.terms import Pair
@@ -6,7 +6,7 @@ from bpe_core.terms import Pair
 from ...topics.beyond.wordpiece import longest_match
 from ..exercise import Case, Exercise, strings
 from ..long_inputs import english_merges, long_text
-from ..rules import first_difference, of_cut, of_ids, of_spelling
+from ..rules import cut_fault, first_difference, ids_fault, spelling_fault
 
 Merges = list[Pair[str]]
 
@@ -75,7 +75,7 @@ MISTAKES = {
 
 
 def explain_replay(yours: list[str], expected: list[str], text: object, merges: Merges) -> str:
-    return of_cut(yours, expected, make_vocab([], merges))
+    return cut_fault(yours, expected, make_vocab([], merges))
 
 
 def _explain_vocab(yours: list[str], expected: list[str], alphabet: list[str], merges: Merges) -> str:
@@ -89,9 +89,7 @@ def _explain_vocab(yours: list[str], expected: list[str], alphabet: list[str], m
 
 
 def _explain_decode(yours: str, expected: str, ids: list[int], vocab: list[str]) -> str:
-    return (
-        f"{of_spelling([yours], [expected])} Each ID gives `vocab[i]`, just as it is, in the order of `ids`."
-    )
+    return f"{spelling_fault([yours], [expected])} Each ID gives `vocab[i]`, just as it is, in the order of `ids`."
 
 
 EXERCISES = [
@@ -153,7 +151,7 @@ EXERCISES = [
                 lambda t, m, v: list(map(replay(t, m).index, replay(t, m)))
             ),
         },
-        explain=lambda yours, expected, text, merges, vocab: of_ids(yours, expected, vocab),
+        explain=lambda yours, expected, text, merges, vocab: ids_fault(yours, expected, vocab),
         built_on=True,
         long_case=_long_encoding_case,
     ),

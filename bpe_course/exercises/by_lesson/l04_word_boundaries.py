@@ -1,4 +1,4 @@
-"""Lesson 4."""
+"""The exercises of lesson 4."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from bpe_core.terms import Pair
 
 from ..exercise import Case, Exercise, Function, strings
 from ..long_inputs import long_chunks, long_text
-from ..rules import of_counts, of_training
+from ..rules import counts_fault, training_fault
 from .l03_replaying import explain_replay
 
 
@@ -130,7 +130,7 @@ EXERCISES = [
                 lambda chunks: count_in_chunks(chunks[-1:])
             ),
         },
-        explain=of_counts,
+        explain=counts_fault,
         built_on=True,
         long_case=lambda share: (long_chunks(45_000 * share),),
         bytes_case=([[b"a", b"b"]],),
@@ -141,7 +141,7 @@ EXERCISES = [
         _training_cases,
         [
             "Each round: `counts = count_in_chunks(chunks)`. Stop if it is empty, or if its best count is 1.",
-            "`max(counts, key=counts.get)` picks the commonest pair, and of equals the one counted first.",
+            "`max(counts, key=counts.get)` picks the commonest pair. In a tie, it picks the one counted first.",
             "`chunks = [merge(tokens, best) for tokens in chunks]` glues in every chunk, and makes a new list.",
         ],
         {
@@ -159,7 +159,7 @@ EXERCISES = [
             f"{TIE}, not the first in the alphabet.": _learner(lambda c: max(sorted(c), key=c.__getitem__)),
             "It ignores `limit`.": lambda c, n: learn_in_chunks(c, 99),
         },
-        explain=lambda yours, expected, chunks, limit: of_training(yours, expected, chunks),
+        explain=lambda yours, expected, chunks, limit: training_fault(yours, expected, chunks),
         built_on=True,
         long_case=lambda share: (long_chunks(15_000 * share), 3),
         bytes_case=([[b"a", b"b", b"a", b"b"]], 2),
@@ -172,7 +172,7 @@ EXERCISES = [
             "One call in the loop changes the chunk before the merges see it.",
         ],
         {
-            "The spaces are stripped, so they are lost, and merges that begin with a space never fire.": (
+            "The spaces are stripped, so they are lost, and merges that begin with a space never apply.": (
                 lambda chunks, m: replay_in_chunks([chunk.strip() for chunk in chunks], m)
             ),
             "A merge crosses from one chunk into the next.": (lambda chunks, m: replay("".join(chunks), m)),

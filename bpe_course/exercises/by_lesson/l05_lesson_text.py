@@ -1,4 +1,4 @@
-"""Lesson 5."""
+"""The exercises of lesson 5."""
 
 from typing import Any
 

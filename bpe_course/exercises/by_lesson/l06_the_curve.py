@@ -1,4 +1,4 @@
-"""Lesson 6."""
+"""The exercises of lesson 6."""
 
 import bpe_core as bpe
 from bpe_core.plain import learn_merges, merge, replay
@@ -8,7 +8,7 @@ from ...data.corpus import hold_out
 from ...data.texts import CAT
 from ..exercise import Case, Exercise
 from ..long_inputs import english_merges, long_text
-from ..rules import first_difference, of_fraction
+from ..rules import first_difference, fraction_fault
 from .l04_word_boundaries import split_words
 
 
@@ -61,7 +61,7 @@ def _curve_cases() -> list[Case]:
 
 
 def _document_cases() -> list[Case]:
-    """No two documents share a pair or a count, so their order, and how they are joined, make no difference."""
+    """Lists of documents that share no pair and no count, so that their order makes no difference to the score."""
     words = ["ab", "cd", "ef", "gh", "ij", "kl", "mn", "op", "qr", "st"]
     documents = [str(n) + f" {word}" * (n + 2) for n, word in enumerate(words)]
     few = [*documents[:4], "x ij ij ij ij ij ij ab gh"]
@@ -71,7 +71,7 @@ def _document_cases() -> list[Case]:
 
 def _explain_score(yours: float, expected: float, tok: object, text: str) -> str:
     words = len(text.split())
-    return of_fraction(yours, (expected * words, "the tokens"), (words, "the words"))
+    return fraction_fault((expected * words, "the number of tokens"), (words, "the number of words"))
 
 
 def _explain_curve(yours: list[float], expected: list[float], text: str, merges: list[Pair[str]]) -> str:
@@ -102,7 +102,7 @@ EXERCISES = [
             "It miscounts the words at double spaces and line ends. They are `text.split()`.": (
                 lambda t, s: len(t.tokens(s)) / len(s.split(" "))
             ),
-            "Cutting the words one by one leaves the spaces out of the bill. Cut the whole text.": (
+            "Cutting the words one by one leaves the spaces uncounted. Cut the whole text.": (
                 lambda t, s: sum(len(t.tokens(word)) for word in s.split()) / len(s.split())
             ),
         },

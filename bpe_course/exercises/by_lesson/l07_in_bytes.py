@@ -1,4 +1,4 @@
-"""Lesson 7."""
+"""The exercises of lesson 7."""
 
 from itertools import product
 from typing import Any
@@ -16,7 +16,7 @@ from bpe_core.terms import BYTES
 
 from ..exercise import Case, Exercise, strings
 from ..long_inputs import english_merges, long_text, word_chunks
-from ..rules import of_ids, of_spelling, of_training
+from ..rules import ids_fault, spelling_fault, training_fault
 from .l04_word_boundaries import split_words
 
 
@@ -43,13 +43,13 @@ ALONE = "Each token is decoded alone, so a character that is spread over two is"
 def explain_byte_training(yours: Any, expected: Any, text: str, limit: int, split: Splitter) -> str:
     if not all(isinstance(part, bytes) for pair in yours for part in pair):
         return "Each merge should be a pair of `bytes`."
-    return of_training(yours, expected, map(byte_tokens, split(text)))
+    return training_fault(yours, expected, map(byte_tokens, split(text)))
 
 
 def explain_byte_ids(
     yours: list[int], expected: list[int], text: object, merges: Any, split: Splitter
 ) -> str:
-    return of_ids(yours, expected, make_vocab(BYTES, merges))
+    return ids_fault(yours, expected, make_vocab(BYTES, merges))
 
 
 def _explain_bytes(yours: list[bytes], expected: list[bytes], text: str) -> str:
@@ -61,9 +61,7 @@ def _explain_bytes(yours: list[bytes], expected: list[bytes], text: str) -> str:
 def _explain_decoding(yours: str, expected: str, tokens: list[bytes]) -> str:
     if "b'" in yours:
         return "`str` shows how Python writes bytes. To turn them into text, use `.decode`."
-    return (
-        f"{of_spelling([yours], [expected])} Join all the bytes as they are, and decode them once, as UTF-8."
-    )
+    return f"{spelling_fault([yours], [expected])} Join all the bytes as they are, and decode them once, as UTF-8."
 
 
 EXERCISES = [

@@ -1,4 +1,4 @@
-"""Lesson 8."""
+"""The exercises of lesson 8."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from bpe_core.plain import Splitter, encode_bytes, train_bytes
 
 from ...topics.premium import trial
 from ..exercise import Case, Exercise, no_arguments
-from ..rules import of_fraction
+from ..rules import fraction_fault
 from .l07_in_bytes import SPLITS
 
 MOST_PREMIUM, MOST_ENGLISH = 1.2, 2600
@@ -51,7 +51,7 @@ def _trials() -> list[Case]:
 def _explain_trial(yours: float, expected: float, training: str, english: str, other: str, *how: Any) -> str:
     merges = train_bytes(training, *how)
     top, bottom = (len(encode_bytes(text, merges, how[1])) for text in (other, english))
-    said = of_fraction(yours, (top, "the tokens of `other`"), (bottom, "the tokens of `english`"))
+    said = fraction_fault((top, "the tokens of `other`"), (bottom, "the tokens of `english`"))
     return f"{said} Both are counted with the same merges, learned from `training` alone."
 
 
@@ -61,16 +61,16 @@ EXERCISES = [
         _trials,
         [
             "`train_bytes(training, limit, split)` gives the merges. Train once, and on nothing else.",
-            "`len(encode_bytes(text, merges, split))` counts a text's tokens. English goes underneath.",
+            "`len(encode_bytes(text, merges, split))` counts a text's tokens. Divide by the tokens of `english`.",
         ],
         {
-            "The fraction is upside down. English goes underneath.": lambda t, e, o, n, s: my_trial(
+            "The fraction is upside down. Divide by the tokens of `english`.": lambda t, e, o, n, s: my_trial(
                 t, o, e, n, s
             ),
             "That compares bytes, with no merges. Count tokens.": lambda t, e, o, n, s: my_trial(
                 "", e, o, n, s
             ),
-            "That compares characters. The bill is in tokens.": lambda t, e, o, n, s: len(o) / len(e),
+            "That compares characters. Count tokens.": lambda t, e, o, n, s: len(o) / len(e),
             "It trains on the test texts, which is a leak. Train on `training` alone.": (
                 lambda t, e, o, n, s: my_trial(e + o, e, o, n, s)
             ),

@@ -1,9 +1,10 @@
-"""Lesson 9."""
+"""The exercises of lesson 9."""
 
 from collections.abc import Callable
 
 import bpe_core as bpe
 
+from ...views.markup import counted
 from ..exercise import Case, Exercise, token_lists
 
 
@@ -22,7 +23,7 @@ def cut_at_stop(tokens: list[str], stop: str) -> str:
 
 
 def _budgets() -> list[Case]:
-    """Tokens that are words, parts of a character, and a word with a part of the next character."""
+    """Cases whose tokens are words, parts of a character, or a word with a part of the next character."""
     merges = [(b"h", b"e"), (b"t", b"he"), (b" ", b"the"), (b"\xe0", b"\xb2")]
     merges += [
         (b"o", b"\xc3"),
@@ -45,8 +46,9 @@ def _explain_cut(yours: str, expected: str, text: str, budget: int, tok: bpe.Tok
             return "It ends in �, which stands for a part of a character. Keep whole characters only."
         return "The answer must be a beginning of the text, unchanged."
     if (cost := len(tok.encode(yours))) > budget:
-        return f"Encoded afresh, what it keeps has a count of {cost}, over the budget of {budget}."
-    return f"It keeps too little: `{expected!r}` fits too, with a count of {len(tok.encode(expected))}."
+        return f"The text that it keeps takes {counted(cost, 'tokens')}, and the budget is {budget}."
+    cost = len(tok.encode(expected))
+    return f"It keeps too little: `{expected!r}` fits too, because it takes {counted(cost, 'tokens')}."
 
 
 def _until(tokens: list[str], found: Callable[[str], bool]) -> str:

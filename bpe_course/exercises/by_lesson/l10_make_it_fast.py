@@ -1,4 +1,4 @@
-"""Lesson 10."""
+"""The exercises of lesson 10."""
 
 from heapq import heappop, heappush
 from itertools import permutations
@@ -26,7 +26,7 @@ def pop_best(heap: Heap, counts: Counts) -> Pair[str] | None:
 
 
 def _heaps() -> list[Case]:
-    """Old counts of 9, 8 and 7, and counts now that are no higher and never tie."""
+    """Heaps with the old counts 9, 8 and 7, each with new counts that are no higher and never tie."""
     cases: list[Case] = [([], {})]
     for size in (2, 1, 3):
         heap = [(-9, ("t", "h")), (-8, ("a", "t")), (-7, ("h", "e"))][:size]

@@ -1,4 +1,4 @@
-"""Lesson 11."""
+"""The exercises of lesson 11."""
 
 from collections import Counter
 from typing import Any
@@ -8,7 +8,7 @@ from bpe_core.plain import Splitter, byte_tokens
 
 from ...data.texts import CAT
 from ..exercise import Case, Exercise
-from ..rules import of_ids
+from ..rules import ids_fault
 from .l07_in_bytes import IGNORES_SPLIT, SPLITS, no_split
 
 
@@ -47,7 +47,7 @@ def glitch_tokens(tok: bpe.Tokenizer, tokenizer_text: str, model_text: str, leas
 
 
 def _ranked_texts() -> list[Case]:
-    """The ranks are large, as real ones are, and the single bytes are not in their own order."""
+    """Cases with large ranks, as real ones are, in which a single byte's rank is not its value."""
     singles = [b"c", b"a", b"b", b" ", b"\xa9", b"\xc3"]
     lists = [[b"ab"], [b"bc", b"ab", b"abc"], [b"ab", b"bc", b"b ", b"aa", b"\xc3\xa9", b"abab", b" ab"]]
     lists += [
@@ -142,8 +142,9 @@ def _explain_glitches(
     token = min(yours ^ expected)
     uses = [tok.tokens(text).count(token) for text in (own, model)]
     return (
-        f"It {'lists' if token in yours else 'misses'} `{token!r}`, whose uses are {uses[0]} in the tokenizer's "
-        f"text and {uses[1]} in the model's. A glitch token has at least {least} in the first, and none in the second."
+        f"It {'lists' if token in yours else 'misses'} `{token!r}`, whose count is {uses[0]} in the tokenizer's "
+        f"text and {uses[1]} in the model's text. A glitch token needs a count of at least {least} in the "
+        "tokenizer's text, and 0 in the model's text."
     )
 
 
@@ -168,7 +169,7 @@ EXERCISES = [
                 lambda t, r, s: [{i: token for token, i in r.items()}[i] for i in encode_by_rank(t, r, s)]
             ),
         },
-        explain=lambda yours, expected, text, ranks, split: of_ids(
+        explain=lambda yours, expected, text, ranks, split: ids_fault(
             yours, expected, dict(zip(ranks.values(), ranks))
         ),
         built_on=True,

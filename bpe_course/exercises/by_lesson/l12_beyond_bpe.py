@@ -1,4 +1,4 @@
-"""Lesson 12. The solutions are in `topics.beyond`."""
+"""The exercises of lesson 12. The solutions are in `topics.beyond`."""
 
 from math import isclose
 from typing import Any
@@ -6,10 +6,10 @@ from typing import Any
 from ...topics.beyond.unigram import best_cut
 from ...topics.beyond.wordpiece import longest_match
 from ..exercise import Case, Exercise, strings
-from ..rules import first_difference, of_spelling
+from ..rules import first_difference, spelling_fault
 
 COSTS = {"a": 3.0, "b": 3.0, "c": 4.0, "ab": 4.0, "bc": 2.0, "ca": 9.0, "abc": 8.0, "cab": 1.0}
-DEAR = {"a": 50.0, "b": 70.0, "c": 1.0, "ab": 130.0, "bc": 60.0, "cc": 3.0, "abcabc": 2.0}
+HIGH_COSTS = {"a": 50.0, "b": 70.0, "c": 1.0, "ab": 130.0, "bc": 60.0, "cc": 3.0, "abcabc": 2.0}
 
 
 def _stop_at_first_gap(text: str, vocab: list[str]) -> list[str]:
@@ -42,7 +42,7 @@ def _vocabularies() -> list[Case]:
 
 
 def _explain_match(yours: list[str], expected: list[str], text: str, vocab: list[str]) -> str:
-    if fault := of_spelling(yours, expected):
+    if fault := spelling_fault(yours, expected):
         return f"{fault} Every character belongs to exactly one piece."
     piece, longest = yours[n := first_difference(yours, expected)], expected[n]
     if len(piece) < len(longest):
@@ -72,7 +72,9 @@ EXERCISES = [
     ),
     Exercise(
         best_cut,
-        lambda: [(word, costs) for word in [*strings("abc", 4), "abcabcabca"] for costs in (COSTS, DEAR)],
+        lambda: [
+            (word, costs) for word in [*strings("abc", 4), "abcabcabca"] for costs in (COSTS, HIGH_COSTS)
+        ],
         [
             "Suppose that you knew the cheapest cut of every shorter beginning of the word.",
             "The cheapest cut of `word[:end]` is the cheapest cut of some `word[:start]`, plus `word[start:end]`.",

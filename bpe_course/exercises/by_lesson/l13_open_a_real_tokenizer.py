@@ -1,4 +1,4 @@
-"""Lesson 13."""
+"""The exercises of lesson 13."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -95,7 +95,9 @@ def _explain_rows(yours: Rows, expected: Rows, rows: Rows, merges: object) -> st
         return (
             f"The old row of `{token!r}` is lost or changed. Keep it, and build each new row as a new list."
         )
-    return f"The row of `{token!r}` should hold, at each place, half the sum of its two parts' numbers."
+    return (
+        f"The row of `{token!r}` is wrong. Each number in it should be the average of its two parts' numbers."
+    )
 
 
 EXERCISES = [

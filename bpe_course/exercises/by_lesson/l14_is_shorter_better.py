@@ -1,11 +1,11 @@
-"""Lesson 14."""
+"""The exercises of lesson 14."""
 
 from collections.abc import Callable, Sequence
 from math import log, log2
 
 from ..exercise import Case, Exercise, strings
 from ..long_inputs import long_text
-from ..rules import of_fraction
+from ..rules import fraction_fault
 
 Counts = dict[int, dict[int, int]]
 
@@ -101,10 +101,11 @@ def _explain_probability(
     yours: float, expected: float, counts: Counts, before: int, after: int, size: int
 ) -> str:
     count, total, _ = _seen(counts, before, after)
-    said = of_fraction(
-        yours, (count + 1, "this pair's count plus 1"), (total + size, "the total plus `vocab_size`")
+    seen = f"This pair's count is {count}." if count else "This pair was never seen, so its count is 0."
+    return (
+        f"{seen} The counts after `before` add up to {total}, and `vocab_size` is {size}. "
+        f"The answer should be ({count} + 1) / ({total} + {size}) = {expected:.3g}."
     )
-    return said if count else f"{said} The same rule holds for a pair that was never seen."
 
 
 def _explain_bits(yours: float, expected: float, counts: Counts, ids: list[int], size: int) -> str:
@@ -116,7 +117,7 @@ def _explain_score(
     yours: float, expected: float, to_ids: object, size: int, training: str, held_out: str
 ) -> str:
     length = len(held_out.encode())
-    return of_fraction(yours, (expected * length, "the held-out text's bits"), (length, "its bytes in UTF-8"))
+    return fraction_fault((expected * length, "the held-out text's bits"), (length, "its bytes in UTF-8"))
 
 
 EXERCISES = [
@@ -148,7 +149,7 @@ EXERCISES = [
         _questions,
         [
             "`counts.get(before, {})` gives the followers, even of an ID that was never seen.",
-            "Above the line: this follower's count plus 1. Below: all the followers' counts, plus `vocab_size`.",
+            "Add 1 to this follower's count. Divide that by the sum of all the followers' counts plus `vocab_size`.",
         ],
         {
             "Every token of the vocabulary gets 1 more, so the total grows by `vocab_size`, not by 1.": _rule(

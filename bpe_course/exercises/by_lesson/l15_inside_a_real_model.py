@@ -1,4 +1,4 @@
-"""Lesson 15. The checks use toy models, so they need no download."""
+"""The exercises of lesson 15. The checks use toy models, so they need no download."""
 
 import string
 from collections.abc import Callable, Sequence
@@ -46,17 +46,18 @@ PROBABILITY = "It gives a probability where an ID belongs. The ID is that probab
 
 
 def toy_model(ids: list[int]) -> list[float]:
-    """Its favourite depends on all of `ids` and on their order, and no two tokens tie."""
+    """Seven probabilities that depend on all of `ids` and on their order. No two are equal."""
     turn = sum(place * (i + 1) for place, i in enumerate(ids, 1))
     return [((3 * i + turn) % 7 + 1) / 28 for i in range(7)]
 
 
 def backwards_model(ids: list[int]) -> list[float]:
+    """The probabilities of `toy_model`, in reverse order."""
     return toy_model(ids)[::-1]
 
 
 def level_model(ids: list[int]) -> list[float]:
-    """Tokens that do not fit a prompt are just as likely as ones that do."""
+    """Fixed probabilities, in which a token that does not fit the prompt ties with one that does."""
     return [0.25, 0.05, 0.25, 0.1, 0.1, 0.1, 0.15]
 
 
@@ -132,8 +133,10 @@ def _explain_new_ids(
         return f"It returns more than `limit` IDs, which is {limit} here."
     asked = f"`predict({ids + expected[:n]})`"
     if n == len(expected):
-        return f"It gives {yours[n]} where it should stop: {asked} favours {end}, which is `end`."
-    return f"It gives {yours[n]} where {asked} favours {expected[n]}."
+        return (
+            f"It gives {yours[n]} where it should stop: the likeliest ID in {asked} is {end}, which is `end`."
+        )
+    return f"It gives {yours[n]}, but the likeliest ID in {asked} is {expected[n]}."
 
 
 def _explain_healing(

@@ -279,7 +279,7 @@ def test_untouched_notebooks_of_both_releases_have_no_answers(tmp_path, capsys):
     assert {row["result"] for row in rows.values()} == {"unsolved"}
     set_now = [name for each in lessons.notebooks() for name in each.exercises]
     assert [name for student, name in rows if student == "new" and name in set_now] == set_now
-    assert "not yet mended" in rows["new", "replay_in_chunks"]["feedback"]
+    assert "not yet fixed" in rows["new", "replay_in_chunks"]["feedback"]
     assert "2/2" in capsys.readouterr().err
 
 

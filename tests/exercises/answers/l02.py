@@ -39,7 +39,7 @@ ANSWERS = [
             ("max(c, key=c.get)", "sorted(c, key=c.get)[-1]", "not the last."),
             ("max(c, key=c.get)", "max(sorted(c), key=c.get)", "alphabet"),
             ("< 2", "< 1", "only once"),
-            ("if not c: break", "pass", "best of nothing"),
+            ("if not c: break", "pass", "something empty"),
             ("t = plain.merge", "plain.merge", "same pair"),
         ],
     ),

@@ -1,4 +1,4 @@
-"""Who handed in what. Where that is in doubt, the work stays apart and the teacher is told."""
+"""Finding out who handed in what. Where that is in doubt, the work stays apart and the teacher is told."""
 
 import re
 from collections import Counter, defaultdict
@@ -11,17 +11,19 @@ from bpe_core.terms import valid_text
 from ....exercises.catalogue import TEACHERS_FILE
 from ....workspace.tokenizer_file import NAME
 from .files import File, files_in
-from .folders import Work, are_several_accounts, handed_in, names_inside
+from .folders import Submission, are_several_accounts, handed_in, names_inside
 from .names import look_alikes
 from .platforms import GRADESCOPE_LIST, Owner
 from .roster import Roster
-from .shares import Share, share_out
+from .shares import Allocation, allocate
 
 __all__ = ["File", "Student", "find_students"]
 
 
 @dataclass
 class Student:
+    """One student, with the files that are theirs."""
+
     name: str
     notebooks: list[File] = field(default_factory=list)
     others: list[File] = field(default_factory=list)
@@ -48,7 +50,7 @@ def find_students(
     works = [work for work in handed_in(files, title, listed) if _counts(work)]
     if not works:
         raise ValueError(f"{submissions} holds no notebooks.")
-    shares = share_out(works, listed) if listed else [Share(work) for work in works]
+    shares = allocate(works, listed) if listed else [Allocation(work) for work in works]
     students = {entry: Student(entry) for entry in (listed.entries if listed else ())}
     own_names = _own_names([share.work for share in shares if not share.entry], title, set(students))
     for work, entry, note in shares:
@@ -67,12 +69,15 @@ def find_students(
     return sorted(students.values(), key=lambda student: student.name.casefold())
 
 
-def _counts(work: Work) -> bool:
+def _counts(work: Submission) -> bool:
+    """Whether a submission is somebody's work, and not a loose file such as my_tokenizer.py."""
     return bool(work.notebooks) or (bool(work.owner.name) and work.path.name not in (NAME, GRADESCOPE_LIST))
 
 
-def _own_names(works: list[Work], title: str, taken: set[str]) -> dict[tuple[Owner, PurePosixPath], str]:
-    """What each owner is called. Two of one name are told apart by their accounts, or by their folders."""
+def _own_names(
+    works: list[Submission], title: str, taken: set[str]
+) -> dict[tuple[Owner, PurePosixPath], str]:
+    """The name under which to mark each submission. Namesakes get their account or folder added."""
     people = {
         (work.owner, work.path): (
             work.owner.name or work.path.parent.name or title,
@@ -98,7 +103,7 @@ def _remark_on_roster(students: dict[str, Student], roster: Roster) -> None:
             student.notes.append("No file was found to be theirs.")
 
 
-def _warn_of_look_alikes(students: dict[str, Student], named: list[tuple[str, Work]]) -> None:
+def _warn_of_look_alikes(students: dict[str, Student], named: list[tuple[str, Submission]]) -> None:
     called = defaultdict(list)
     for name, work in named:
         called[work.owner.aliases[-1] if work.owner.is_local else name].append((name, work))

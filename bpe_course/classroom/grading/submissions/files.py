@@ -14,8 +14,8 @@ from bpe_core.terms import valid_text
 
 from ....workspace.updating import OLD
 
-LARGEST = 100 * 2**20  # bytes in one file
-DEEPEST = 3  # zips inside zips
+LARGEST_FILE = 100 * 2**20  # bytes in one file
+DEEPEST_ZIP = 3  # zips inside zips
 MOST_FOLDERS = 30  # inside one another in a zip, which sets no limit of its own
 CLUTTER = re.compile(
     rf"\..*|{OLD}|__MACOSX|__pycache__|node_modules|venv|site-packages|lost\+found|Thumbs\.db|desktop\.ini"
@@ -24,34 +24,37 @@ CLUTTER = re.compile(
 
 
 class File(NamedTuple):
+    """A file among the submissions, on disk or inside a zip."""
+
     path: PurePosixPath  # within the submissions, where a zip counts as a folder
     opener: Callable[[], IO[bytes]]
 
-    def read(self, most: int = LARGEST) -> bytes:
-        """Its bytes. Raises ValueError with the cause."""
+    def read(self, most: int = LARGEST_FILE) -> bytes:
+        """The file's bytes. Raises ValueError with the cause, if it cannot be read."""
         try:
             with self.opener() as file:
                 data = file.read(most + 1)
         except Exception as error:  # each kind of compression has its own
             raise ValueError(f"It cannot be opened ({error}).") from None
-        if len(data) > LARGEST:
-            raise ValueError(f"It is larger than {LARGEST >> 20} MB. Clear its outputs.")
+        if len(data) > LARGEST_FILE:
+            raise ValueError(f"It is larger than {LARGEST_FILE >> 20} MB. Clear its outputs.")
         return data
 
     def opening(self, size: int) -> bytes:
-        """Its first bytes, or none if it cannot be opened."""
+        """The file's first `size` bytes, or no bytes if it cannot be opened."""
         with suppress(ValueError):
             return self.read(size)
         return b""
 
     @property
     def is_notebook(self) -> bool:
-        """By its name or, as a browser may add ".txt" or ".json", by its opening."""
+        """Whether the file is a notebook, by its name or its first bytes. A browser may add ".txt" to the name."""
         is_named = ".ipynb" in self.path.name.lower().removesuffix(".py")
         return is_named or bool(re.match(rb'\W*\{\s*"(cells|nbformat)"', self.opening(100)))
 
 
 def files_in(submissions: Path, leave_out: Sequence[Path]) -> list[File]:
+    """Every file in a folder or a zip, including those in inner zips, apart from clutter and `leave_out`."""
     if not submissions.exists():
         raise ValueError(f"There is no {submissions}. Name a folder or a zip of notebooks.")
     if submissions.is_dir():
@@ -80,7 +83,7 @@ def _in_folder(root: Path, leave_out: set[str]) -> Iterator[File]:
         return not CLUTTER.fullmatch(path.name) and os.path.realpath(path) not in leave_out
 
     def leads_away(path: Path) -> bool:
-        """A class may be gathered as links to folders elsewhere."""
+        """Whether the path is a link to a folder elsewhere. A class may be gathered as such links."""
         target = Path(os.path.realpath(path))
         return not target.is_relative_to(root) and target not in root.parents and os.path.isdir(target)  # noqa: PTH112
 
@@ -103,15 +106,15 @@ def _in_zip(archive: ZipFile, root: PurePosixPath, depth: int) -> Iterator[File]
 
 
 def _name_of(member: ZipInfo) -> str:
-    """Some programs write UTF-8 without saying so, which Python then reads as code page 437."""
+    """The name of a file in a zip. Some programs write UTF-8 without saying so, which Python misreads."""
     with suppress(UnicodeError):
         return member.filename.encode("cp437").decode()
     return member.filename
 
 
 def _unpacked(file: File, depth: int) -> list[File]:
-    """What a zip holds. Any other file, or a zip that is damaged, stands for itself."""
-    if file.path.suffix.lower() != ".zip" or depth == DEEPEST:
+    """The files inside a zip. Any other file, or a damaged zip, gives just itself."""
+    if file.path.suffix.lower() != ".zip" or depth == DEEPEST_ZIP:
         return [file]
     try:
         return list(_in_zip(ZipFile(BytesIO(file.read())), file.path.with_suffix(""), depth + 1)) or [file]

@@ -16,7 +16,7 @@ from .roster import Roster
 LARGEST_SCRATCH = 2**22  # bytes
 
 
-class Work(NamedTuple):
+class Submission(NamedTuple):
     """One file or folder that was handed in, with its owner."""
 
     owner: Owner
@@ -29,7 +29,7 @@ class Work(NamedTuple):
         return (self.notebooks or self.others)[0].path != self.path
 
 
-def are_several_accounts(works: list[Work]) -> bool:
+def are_several_accounts(works: list[Submission]) -> bool:
     """Whether a platform has said that these are not one person's."""
     accounts = defaultdict(set)
     for work in works:
@@ -37,8 +37,8 @@ def are_several_accounts(works: list[Work]) -> bool:
     return any(len(found - {""}) > 1 for found in accounts.values())
 
 
-def names_inside(work: Work) -> list[str]:
-    """In a student's folder, the names on answers that could be other people's."""
+def names_inside(work: Submission) -> list[str]:
+    """The names on the answers in a student's folder that could be other people's."""
     names = set()
     for file in work.notebooks:
         first, *below = file.path.relative_to(work.path).parts
@@ -48,9 +48,9 @@ def names_inside(work: Work) -> list[str]:
     return sorted(names)
 
 
-def handed_in(files: list[File], name: str, roster: Roster | None) -> list[Work]:
+def handed_in(files: list[File], name: str, roster: Roster | None) -> list[Submission]:
     """Each piece of work among `files`, which are those of a folder or a zip called `name`."""
-    whole = Work(Owner(name), PurePosixPath(), [], [])
+    whole = Submission(Owner(name), PurePosixPath(), [], [])
     for file in sorted(files, key=lambda file: file.path):
         (whole.notebooks if file.is_notebook else whole.others).append(file)
     in_use = {file.path.parent for file in whole.notebooks if not _is_blank(file)}
@@ -60,8 +60,8 @@ def handed_in(files: list[File], name: str, roster: Roster | None) -> list[Work]
     return _in_wrapping(whole, roster) if whole.notebooks else []
 
 
-def _in_wrapping(whole: Work, roster: Roster | None) -> list[Work]:
-    """A folder round all the notebooks is the class's, or that of the only student."""
+def _in_wrapping(whole: Submission, roster: Roster | None) -> list[Submission]:
+    """The submissions inside a folder that holds all the notebooks. It is the class's, or the only student's."""
     if _is_one_students(whole):
         return [whole]
     parts = list(_parts(whole))
@@ -78,8 +78,8 @@ def _in_wrapping(whole: Work, roster: Roster | None) -> list[Work]:
     return works
 
 
-def _opened(work: Work, roster: Roster | None) -> list[Work]:
-    """The work of each student in a folder such as "monday". Any other stands for itself."""
+def _opened(work: Submission, roster: Roster | None) -> list[Submission]:
+    """The submission of each student in a group's folder, such as "monday". Any other gives just itself."""
     fits = roster.fits(work.owner.name) if roster else []
     is_listed = any(not fit.beside for fit in fits)
     if is_listed or not work.is_folder or not work.notebooks or is_from_platform(work.path.name):
@@ -97,8 +97,8 @@ def _opened(work: Work, roster: Roster | None) -> list[Work]:
     return inside if is_group and not _is_one_students(work) else [work]
 
 
-def _parts(work: Work) -> Iterator[Work]:
-    """What lies directly in a folder."""
+def _parts(work: Submission) -> Iterator[Submission]:
+    """Yield a submission for each file and folder that lies directly in this folder."""
     depth = len(work.path.parts)
     entries: dict[str, File | None] = {}
     notebooks: dict[str, list[File]] = defaultdict(list)
@@ -111,11 +111,11 @@ def _parts(work: Work) -> Iterator[Work]:
     found = owners(entries) if entries else {}
     for name in entries:
         for owner in found[name]:
-            yield Work(owner, work.path / name, notebooks[name], others[name])
+            yield Submission(owner, work.path / name, notebooks[name], others[name])
 
 
-def _is_one_students(work: Work) -> bool:
-    """It holds a file under the course's name for it, and no answers under what could be a person's."""
+def _is_one_students(work: Submission) -> bool:
+    """Whether a folder is one student's: a file has the course's own name, and no answer has a person's name."""
     loose = [file for file in work.notebooks if file.path.parent == work.path]
     has_tokenizer = any(file.path == work.path / NAME for file in work.others)
     if not has_tokenizer and all(without_lesson(file.path.name) for file in loose):
@@ -137,6 +137,6 @@ def _is_blank(notebook: File) -> bool:
 
 
 def _is_without(notebook: File, pattern: str) -> bool:
-    """It is whole, and `pattern` is nowhere in it."""
+    """Whether the notebook is whole, and `pattern` is nowhere in it."""
     text = notebook.opening(LARGEST_SCRATCH).decode(errors="replace")
     return text.rstrip().endswith("}") and not re.search(pattern, text)

@@ -19,19 +19,22 @@ STROKED = str.maketrans("øłđħı", "oldhi")  # Unicode does not take these ap
 
 
 class Word(NamedTuple):
+    """One word or number of a name."""
+
     text: str
     joint: str  # what stands between it and the word before
     is_work: bool  # as are both words of "lesson 2"
 
     @property
     def key(self) -> str:
-        """The same for any case and accents, and with or without zeros in front."""
+        """The word in a form that ignores case, accents and leading zeros."""
         bare = regex.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", self.text.casefold()))
         return f"<{bare.lstrip('0')}>" if bare.isdigit() else bare.translate(STROKED)
 
 
 def words(name: str) -> list[Word]:
-    """
+    """The words and numbers of a name.
+
     >>> [word.text for word in words("AnnLee_week2 (1)") if not word.is_work]
     ['Ann', 'Lee']
     """
@@ -54,22 +57,23 @@ def without_lesson(file_name: str) -> str:
 
 
 def names_nobody(name: str) -> bool:
-    """As "Untitled1" and "week 2" do. "(1)" may be a second person's."""
+    """Whether every word is about the work, as in "Untitled1" or "week 2". A final "(1)" may mean a second person."""
     return not regex.search(COPY, name) and all(word.is_work for word in words(name))
 
 
 def names_a_group(name: str) -> bool:
-    """As "monday" and "section 2" do."""
+    """Whether the name is that of a group of students, such as "monday" or "section 2"."""
     return any(word.is_work for word in words(name)) and names_nobody(regex.sub(r"\d+", "", name))
 
 
 def share_a_word(name: str, other: str) -> bool:
-    """As "Ann Lee" and "ann_haiku" do. Words about the work do not count."""
+    """Whether two names share a word, as "Ann Lee" and "ann_haiku" do. Words about the work do not count."""
     own = {word.key for word in words(name) if not word.is_work}
     return any(word.key in own for word in words(other))
 
 
 def is_full_name(text: str) -> bool:
+    """Whether the text looks like a person's full name, such as "Ann Lee"."""
     found = words(text)
     if not found or any(word.is_work or word.text.isdigit() for word in found):
         return False
@@ -78,7 +82,7 @@ def is_full_name(text: str) -> bool:
 
 
 def look_alikes(names: list[str]) -> list[list[str]]:
-    """The names in groups, each of which may be one person's: the same words in any order, or with a remark added."""
+    """Group the names that may be one person's: the same words in any order, or with a remark added."""
     own = {name: [word for word in words(name) if not word.is_work] for name in names}
     whole = {_unordered(found) for found in own.values()}
     groups: dict[str, list[str]] = {}

@@ -1,4 +1,4 @@
-"""Where each learning platform says whose a file or a folder is."""
+"""Reading whose a file or a folder is, from the names that each learning platform gives."""
 
 import re
 from collections import defaultdict
@@ -25,6 +25,8 @@ PLATFORMS = [MOODLE, CANVAS, CANVAS_ANONYMOUS, BRIGHTSPACE, BLACKBOARD, GRADESCO
 
 
 class Owner(NamedTuple):
+    """The person to whom a file or a folder belongs."""
+
     name: str  # what the marks call them, without a roster
     account: str = ""  # what a platform knows them by. Two accounts are two people.
     aliases: tuple[str, ...] = ()  # what else a roster may call them, the surest first
@@ -42,7 +44,7 @@ def as_typed(name: str) -> str:
 
 
 def owners(entries: dict[str, File | None]) -> dict[str, list[Owner]]:
-    """For each file, and each folder (None), that lie side by side. A group's work has several."""
+    """The owners of each entry of one folder. An entry that is a folder maps to None. Group work has several owners."""
     stems = {name: without_lesson(name) if file else name for name, file in entries.items()}
     typed = {name: stems[name] for name, file in entries.items() if file and not is_from_platform(name)}
     found = {name: [Owner(stem)] for name, stem in (stems | _classroom(typed)).items()}
@@ -57,7 +59,7 @@ def owners(entries: dict[str, File | None]) -> dict[str, list[Owner]]:
 
 
 def _classroom(stems: dict[str, str]) -> dict[str, str]:
-    """As in "Ann Lee - work", either way round. A side that all share is a title, however it looks."""
+    """The person in each name such as "Ann Lee - work" or "work - Ann Lee". A side that all share is a title."""
     people, sure = {}, {}
     for name, stem in stems.items():
         sides = re.sub(COPY, "", stem).split(" - ")
@@ -70,7 +72,7 @@ def _classroom(stems: dict[str, str]) -> dict[str, str]:
 
 
 def _blackboard(names: list[str]) -> dict[str, list[Owner]]:
-    """A title and a username may both hold "_". The title is what the class has in common."""
+    """The owner of each Blackboard file. Titles and usernames may both hold "_", so the title is what all share."""
     by_title: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
     for match in filter(None, map(BLACKBOARD.fullmatch, names)):
         title, *rest = match[1].split("_")
@@ -87,6 +89,7 @@ def _blackboard(names: list[str]) -> dict[str, list[Owner]]:
 
 
 def _gradescope(listing: File | None) -> dict[str, list[Owner]]:
+    """The owners of each folder, from Gradescope's list of submissions."""
     try:
         text = listing.read() if listing else b"{}"
         text = re.sub(rb"(?m)^\.\.\.\r?$", b"", text)  # Ruby ends some values with YAML's end of a document

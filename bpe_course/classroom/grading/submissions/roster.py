@@ -11,14 +11,16 @@ from unicodedata import normalize
 from ....data.files import decoded
 from .names import Word, words
 
-LARGEST = 2**20  # bytes
-LONGEST = 200  # characters in a line
+LARGEST_ROSTER = 2**20  # bytes
+LONGEST_LINE = 200  # characters in a line
 HEADING = re.compile(
     r"(?i)(?:(?:student|learner|full|user|sis|login|name|id|number|e-?mail|address|roster)s?[ _]?)+"
 )
 
 
 class Fit(NamedTuple):
+    """An entry of the roster that was found in a name."""
+
     entry: str
     beside: tuple[Word, ...] = ()  # the words next to it, which may be more of a longer name
 
@@ -37,7 +39,7 @@ class Roster:
         self._exactly = first
 
     def fits(self, name: str) -> list[Fit]:
-        """The entries that are whole words of `name`, but for one that is only part of another that is."""
+        """The entries that occur in `name` as whole words. One that is only part of a longer fit is left out."""
         if _exact(name) in self._exactly:
             return [Fit(self._exactly[_exact(name)])]
         found = words(name.partition("@")[0])
@@ -60,7 +62,7 @@ class Roster:
 
 
 def _stands_alone(found: list[Word], start: int, end: int) -> bool:
-    """Not the "2" of "lesson 2", nor the "Ann" of "JoAnn", "Ann-Marie" or "D'Ann"."""
+    """Whether these words are a name of their own, unlike the "2" of "lesson 2" or the "Ann" of "JoAnn"."""
     if re.fullmatch(r"\d\d?", found[start].text) and start and found[start - 1].is_work:
         return False
     for before, after in (found[edge - 1 : edge + 1] for edge in (start, end) if 0 < edge < len(found)):
@@ -87,12 +89,12 @@ def _lines(path: Path) -> list[str]:
         raise ValueError(
             f"There is no file {path}. Give --roster a text file with a name or an ID on each line."
         )
-    if path.stat().st_size > LARGEST:
-        raise ValueError(f"{path} is over {LARGEST >> 20} MB, which is too large for a roster.")
+    if path.stat().st_size > LARGEST_ROSTER:
+        raise ValueError(f"{path} is over {LARGEST_ROSTER >> 20} MB, which is too large for a roster.")
     entries: list[str] = []
     for number, line in enumerate(decoded(str(path), path.read_bytes()).splitlines(), 1):
         line = re.sub("[\ufeff\u200b\u200e\u200f]", "", normalize("NFC", line)).strip()
-        if len(line) > LONGEST or (entry := _entry(line)) is None:
+        if len(line) > LONGEST_LINE or (entry := _entry(line)) is None:
             raise ValueError(
                 f"Line {number} of {path} has more than one name or ID: {line[:60]!r}. Keep just one column."
             )
@@ -104,7 +106,7 @@ def _lines(path: Path) -> list[str]:
 
 
 def _entry(line: str) -> str | None:
-    """The one cell of a line, as a spreadsheet or a person writes it. "Lee, Ann" is one."""
+    """The name or ID on a line, or None if the line has several. "Lee, Ann" counts as one name."""
     if re.fullmatch(r"sep=.?|#\D.*", line):
         return ""
     delimiter = next((mark for mark in "\t;" if mark in line), ",")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .folders import Work, are_several_accounts
+from .folders import Submission, are_several_accounts
 from .names import without_lesson
 from .platforms import as_typed
 from .roster import Roster
@@ -13,20 +13,25 @@ from .roster import Roster
 APART = "so it is marked under its own name."
 
 
-class Share(NamedTuple):
-    work: Work
+class Allocation(NamedTuple):
+    """A submission, and the entry of the roster that gets it."""
+
+    work: Submission
     entry: str = ""  # none, if it is marked under its own name
     note: str = ""
 
 
 class Claim(NamedTuple):
-    work: Work
+    """A submission, and the entries of the roster that it fits."""
+
+    work: Submission
     entries: list[str]
     more: str = ""  # what else its owner is called: "lee", when "Ann Lee" fits the entry Ann
     is_sure: bool = False
 
 
-def share_out(works: list[Work], roster: Roster) -> list[Share]:
+def allocate(works: list[Submission], roster: Roster) -> list[Allocation]:
+    """Give each submission to its entry of the roster, with a note wherever that is in doubt."""
     shares, by_entry = [], defaultdict(list)
     for work in works:
         claim = _claim(work, roster)
@@ -34,13 +39,13 @@ def share_out(works: list[Work], roster: Roster) -> list[Share]:
             by_entry[claim.entries[0]].append(claim)
         elif work.notebooks or work.is_folder or work.owner.account or claim.entries:
             fitted = " and ".join(claim.entries) or "nobody"
-            shares.append(Share(work, "", f"{_shown(work)} fits {fitted} on the roster, {APART}"))
+            shares.append(Allocation(work, "", f"{_shown(work)} fits {fitted} on the roster, {APART}"))
     for entry, claims in by_entry.items():
         shares += _settled(entry, claims, has_namesake=roster.entries[entry] > 1)
     return shares
 
 
-def _claim(work: Work, roster: Roster) -> Claim:
+def _claim(work: Submission, roster: Roster) -> Claim:
     for name in work.owner.aliases or [work.owner.name]:
         if fits := roster.fits(name):
             is_all_name = work.is_folder or work.owner.account  # a file's name may hold any remark
@@ -55,8 +60,8 @@ def _claim(work: Work, roster: Roster) -> Claim:
     return Claim(work, sorted({fit.entry for name in typed for fit in roster.fits(name)}), work.owner.name)
 
 
-def _settled(entry: str, claims: list[Claim], has_namesake: bool) -> Iterator[Share]:
-    """The entry Ann goes to "Ann". It goes to "Ann Lee" only if there is no other Ann."""
+def _settled(entry: str, claims: list[Claim], has_namesake: bool) -> Iterator[Allocation]:
+    """Decide which claims one entry gets. The entry Ann gets "Ann", or "Ann Lee" if there is no other Ann."""
     rivals = {claim.more for claim in claims}
     winner = rivals.pop() if len(rivals) == 1 else ""
     works = [claim.work for claim in claims if claim.more == winner]
@@ -64,10 +69,10 @@ def _settled(entry: str, claims: list[Claim], has_namesake: bool) -> Iterator[Sh
     are_several = len(accounts) > 1 and (has_namesake or are_several_accounts(works))
     for work, _, more, is_sure in claims:
         if more != winner or are_several:
-            yield Share(work, "", f"{_shown(work)} may be {entry}'s or someone else's, {APART}")
+            yield Allocation(work, "", f"{_shown(work)} may be {entry}'s or someone else's, {APART}")
         else:
-            yield Share(work, entry, "" if is_sure else f"{_shown(work)} was taken to be theirs.")
+            yield Allocation(work, entry, "" if is_sure else f"{_shown(work)} was taken to be theirs.")
 
 
-def _shown(work: Work) -> str:
+def _shown(work: Submission) -> str:
     return str(work.path) if work.path.name else work.owner.name

@@ -10,7 +10,7 @@ from bpe_core.plain import Splitter
 from ....data.texts import message, story
 from ...exercise import Case, Exercise, Function, strings
 from ...harnesses import Merges
-from ...rules import of_training
+from ...rules import training_fault
 from .samples import AWKWARD, SPLITS, no_split, split_words
 
 CROSSES_CHUNKS = "A merge reaches from one chunk into the next. Work inside each chunk of `split(text)`."
@@ -31,7 +31,7 @@ def training_cases() -> list[Case]:
 
 
 def explain_training(yours: Merges, expected: Merges, text: str, limit: int, split: Splitter) -> str:
-    return of_training(yours, expected, map(plain.byte_tokens, split(text)))
+    return training_fault(yours, expected, map(plain.byte_tokens, split(text)))
 
 
 def _breaking_ties(choose: Function, text: str, limit: int, split: Splitter) -> Merges:
@@ -52,7 +52,7 @@ STAGE = Exercise(
     training_cases,
     [
         "Keep one list of tokens for each chunk. Each round counts, picks and glues, as in lessons 2 and 7.",
-        "A dictionary keeps the order in which its keys came, and `max` keeps the first of equals.",
+        "A dictionary keeps the order in which its keys came. If several items tie, `max` returns the first.",
     ],
     {
         CROSSES_CHUNKS: lambda t, n, s: train_merges(t, n, no_split),

@@ -10,7 +10,7 @@ from bpe_core.terms import BYTES
 from ....data.texts import message
 from ...exercise import Case, Exercise
 from ...harnesses import Merges
-from ...rules import of_ids
+from ...rules import ids_fault
 from .s01_train import CROSSES_CHUNKS
 from .samples import AWKWARD, FEW_MERGES, SPLITS, no_split, split_gpt2, split_words, wide_merges
 
@@ -41,7 +41,7 @@ def _longest_first(text: str, merges: Merges, split: Splitter) -> Iterator[int]:
 
 
 def _explain(yours: list[int], expected: list[int], text: str, merges: Merges, split: Splitter) -> str:
-    return of_ids(yours, expected, make_vocab(BYTES, merges))
+    return ids_fault(yours, expected, make_vocab(BYTES, merges))
 
 
 STAGE = Exercise(

@@ -5,7 +5,7 @@ from bpe_core.terms import BYTES
 
 from ...exercise import Case, Exercise
 from ...harnesses import Merges
-from ...rules import of_spelling
+from ...rules import spelling_fault
 from .s02_encode import text_to_ids
 from .samples import AWKWARD, FEW_MERGES, SPECIAL, split_gpt2, wide_merges
 
@@ -34,9 +34,7 @@ def _cases() -> list[Case]:
 
 def _explain(yours: str, expected: str, ids: list[int], merges: Merges, special: list[str]) -> str:
     tokens = _tokens(ids, merges, special)[:8]
-    return (
-        f"{of_spelling([yours], [expected])} The IDs stand for `{tokens}`, to be joined and decoded as UTF-8."
-    )
+    return f"{spelling_fault([yours], [expected])} The IDs stand for `{tokens}`, to be joined and decoded as UTF-8."
 
 
 STAGE = Exercise(

@@ -8,7 +8,7 @@ from bpe_core.terms import BYTES
 
 from ...exercise import Case, Exercise
 from ...harnesses import Merges
-from ...rules import of_ids, of_spelling
+from ...rules import ids_fault, spelling_fault
 from .s02_encode import text_to_ids
 from .samples import (
     AWKWARD,
@@ -51,8 +51,8 @@ def _explain(
     vocab = make_vocab(BYTES, merges) + [name.encode() for name in special]
     numbering = f"`special[n]` has the ID {first} + n."
     if not set(yours) <= set(range(len(vocab))):
-        return f"{of_ids(yours, expected, vocab)} {numbering}"
-    if fault := of_spelling([vocab[i] for i in yours], [text]):
+        return f"{ids_fault(yours, expected, vocab)} {numbering}"
+    if fault := spelling_fault([vocab[i] for i in yours], [text]):
         return f"{fault} All the text between the names is encoded, and {numbering}"
     mine, wanted = ([special[i - first] for i in ids if i >= first] for ids in (yours, expected))
     if mine != wanted:

@@ -8,7 +8,7 @@ from bpe_core.special import between_special
 
 from ...exercise import Case, Exercise
 from ...harnesses import Merges
-from ...rules import of_training
+from ...rules import training_fault
 from .s01_train import train_merges
 from .s04_encode_special import LONGER_WINS, without_longer
 from .samples import AWKWARD, OVERLAPPING_NAMES, OVERLAPPING_TEXT, SPECIAL, SPLITS, split_gpt2, split_words
@@ -42,7 +42,7 @@ def _explain(
     yours: Merges, expected: Merges, text: str, limit: int, split: Splitter, special: list[str]
 ) -> str:
     chunks = [chunk for stretch in _stretches(text, special) for chunk in split(stretch)]
-    fault = of_training(yours, expected, map(byte_tokens, chunks))
+    fault = training_fault(yours, expected, map(byte_tokens, chunks))
     return f"With the names cut out, training runs once, on all of the chunks `{chunks[:8]}`. {fault}"
 
 

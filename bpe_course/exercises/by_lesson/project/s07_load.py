@@ -64,10 +64,6 @@ def _cases() -> list[Case]:
     return [(contents,) for contents in [*map(file_of, merge_lists()), *DAMAGED]]
 
 
-def _without_comments(file: Path) -> Merges:
-    return [pair for pair in load_merges(file) if not pair[0].startswith(b"#")]
-
-
 def _loaded(function: Function, contents: str) -> Any:
     try:
         return read_by(function, contents)
@@ -86,6 +82,8 @@ def _judge(answer: Any, contents: str) -> str | None:
         return None
     if not isinstance(answer, list):
         return "It should return a list, with one pair for each line after the first."
+    if answer == [pair for pair in merges if not pair[0].startswith(b"#")]:
+        return "Only the first line is a header. A later line that begins with # is a merge."
     if len(answer) != len(merges):
         return f"It should give one pair for each line after the first: {len(merges)}, not {len(answer)}."
     n = first_difference(answer, merges)
@@ -99,7 +97,6 @@ STAGE = Exercise(
         "Turn the table round, so that it goes from a character to a byte's value.",
         "`bytes` makes a token from a list of values. `splitlines` gives no empty line at the end.",
     ],
-    {"Only the first line is a header. A later line that begins with # is a merge.": _without_comments},
     judge=_judge,
     harness=_loaded,
     points=6,

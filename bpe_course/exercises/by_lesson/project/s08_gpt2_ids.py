@@ -9,7 +9,7 @@ from bpe_core.terms import BYTES
 from ....data.texts import everyday
 from ...exercise import Case, Exercise
 from ...harnesses import Merges
-from ...rules import of_ids
+from ...rules import ids_fault
 from .s01_train import CROSSES_CHUNKS
 from .s02_encode import encoding_cases, ids_of, text_to_ids
 from .samples import FEW_MERGES, no_split, split_gpt2
@@ -22,14 +22,14 @@ def gpt2_ids(text: str, merges: Merges, split: Splitter) -> list[int]:
 
 
 def _cases() -> list[Case]:
-    """The last has as many merges as GPT-2. They are made up, so that no mark depends on a download."""
+    """The cases. The last has as many merges as GPT-2, made up so that no mark depends on a download."""
     singles = [(text, FEW_MERGES, split_gpt2) for text in ["!", " ", "\n", "\x7f¡\u00ad®"]]
     many = list(islice(product(BYTES[::-1], repeat=2), 50_000))
     return [*singles, *encoding_cases(), (" ".join(everyday())[:20_000], many, split_gpt2)]
 
 
 def _explain(yours: list[int], expected: list[int], text: str, merges: Merges, split: Splitter) -> str:
-    return of_ids(yours, expected, make_vocab(GPT2_BYTES, merges))
+    return ids_fault(yours, expected, make_vocab(GPT2_BYTES, merges))
 
 
 STAGE = Exercise(

@@ -9,8 +9,8 @@ from bpe_core.plain import Splitter, make_vocab
 from bpe_core.terms import BYTES
 
 from ...exercise import Case, Exercise, Function
-from ...harnesses import TOO_FAR_AHEAD, Merges, Trickle, streamed_by
-from ...rules import first_difference, of_spelling
+from ...harnesses import TOO_FAR_AHEAD, Merges, PiecewiseFile, streamed_by
+from ...rules import first_difference, spelling_fault
 from .s02_encode import text_to_ids
 from .samples import AWKWARD, FEW_MERGES, SPLITS, split_gpt2, split_o200k, split_words, wide_merges
 
@@ -37,7 +37,7 @@ def _cases() -> list[Case]:
 def _streamed(function: Function, file: str | list[str], merges: Merges, split: Splitter) -> Any:
     pieces = [file] if isinstance(file, str) else file
     if function is encode_file:  # it gives the IDs to expect, and need not stream
-        return function(Trickle(pieces), merges, split)
+        return function(PiecewiseFile(pieces), merges, split)
     return streamed_by(function, pieces, merges, split)
 
 
@@ -51,7 +51,7 @@ def _judge(ids: Any, file: str | list[str], merges: Merges, split: Splitter) -> 
     if ids is None or not all(i in range(len(vocab)) for i in ids):
         return "It should `yield` the IDs, one number at a time. `yield from` does that for a list."
     mine, wanted = [vocab[i] for i in ids], [vocab[i] for i in expected]
-    if fault := of_spelling(mine, wanted):
+    if fault := spelling_fault(mine, wanted):
         return f"{fault} Everything that `read` gives must be encoded, and only once."
     n = first_difference(mine, wanted)
     return (
