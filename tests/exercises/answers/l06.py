@@ -1,7 +1,7 @@
 ANSWERS = [
     (
         "def tokens_per_word(tok, t):\n return sum(1 for _ in tok.tokens(t)) / len(t.split())",
-        [(" / ", " // ", "rounded down"), ("split()", "split(' ')", "double spaces"), ("sum(1 for _ in tok.tokens(t)) / len(t.split())", "round(bpe.tokens_per_word(tok, t), 2)", "passes without `round`"), ("tok.tokens(t)", "t.split() for _ in tok.tokens(_)", "spaces out")],
+        [(" / ", " // ", "rounded down"), ("split()", "split(' ')", "double spaces"), ("sum(1 for _ in tok.tokens(t)) / len(t.split())", "round(bpe.tokens_per_word(tok, t), 2)", "passes without `round`"), ("tok.tokens(t)", "t.split() for _ in tok.tokens(_)", "spaces uncounted")],
     ),
     (
         "def fair_score(d, n):\n kept = list(d)\n del kept[4::5]\n"
@@ -11,6 +11,6 @@ ANSWERS = [
     (
         "def curve_of(t, m):\n return [sum(len(plain.replay(c, m[:n])) for c in bpe.chunks(t, 'words')) / len(t.split()) for n in range(len(m) + 1)]",
         [(" + 1", "", "last merge"), (" / len(t.split())", "", "Divide"), ("bpe.chunks(t, 'words')", "t.split()", "spaces"),
-         ("bpe.chunks(t, 'words')", "set(bpe.chunks(t, 'words'))", "divide the tokens")],
+         ("bpe.chunks(t, 'words')", "set(bpe.chunks(t, 'words'))", "Divide the number of tokens")],
     ),
 ]  # fmt: skip
