@@ -92,7 +92,7 @@ def _only_here(program: Program) -> str:
     """Say why the live function passes where its Program does not, and which line to move."""
     if not shell():
         return "Its source could not be read whole, so it cannot be marked either."
-    opening = "It works only in this running notebook, so it cannot be marked either."
+    opening = "It stops working when it is copied out of its notebook, so it cannot be marked either."
     ever = without_loans(program.name, statements_run(even_if_gone=True))
     whole = Program.of(program.name, ever)
     if gone := [statement for statement in whole.statements if statement not in program.statements]:

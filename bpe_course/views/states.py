@@ -63,23 +63,25 @@ def explanation(state: State, with_link: bool = True) -> Html:
 def badge(kind: Kind, label: str) -> Html:
     """Give the label after the mark of a state, on that state's colour."""
     colours = f";background-color:{_GROUNDS[kind]};color:#111111" if kind in _GROUNDS else ""
-    style = f"display:inline-block;margin:0.1em 0.3em 0.1em 0;padding:0 0.4em;border-radius:0.3em{colours}"
-    return join(tag("span", f"{MARKS[kind]} {label}", style=style), " ")
+    shape = "display:inline-block;white-space:nowrap;margin:0.1em 0.3em 0.1em 0;padding:0 0.4em;border-radius:0.3em"
+    return join(tag("span", f"{MARKS[kind]} {label}", style=shape + colours), " ")
 
 
 def whose(theirs: Sequence[State], ours: Sequence[State]) -> Html:
     """Give what `yours` displays: whose each function is, and the reason for any that needs attention."""
+    your, our = named([state.name for state in theirs]), named([state.name for state in ours])
     if not ours:
-        said = f"✓ Running on your {_named(theirs)}."
+        said = f"✓ Running on your {your}."
     elif theirs:
-        said = f"Running on your {_named(theirs)}, and on our {_named(ours)}."
+        said = f"Running on your {your}, and on our {our}."
     elif any(state.headline for state in ours):
-        said = f"Running on our {_named(ours)}."
+        said = f"Running on our {our}."
     else:
-        said = f"Running on our {_named(ours)}, until you have passed {'them' if ours[1:] else 'it'}."
+        said = f"Running on our {our}, until you have passed {'them' if ours[1:] else 'it'}."
     return join(notice(prose(said), tone="good" if theirs else "info"), *map(explanation, [*theirs, *ours]))
 
 
-def _named(states: Sequence[State]) -> str:
-    quoted = [f"`{state.name}`" for state in states]
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
+def named(names: Sequence[str]) -> str:
+    """List names for a sentence, as in "`a`, `b` and `c`"."""
+    quoted = [f"`{name}`" for name in names]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))

@@ -13,6 +13,7 @@ from ..answers.statements import Statement
 from ..answers.verdict import Verdict
 from ..exercises.catalogue import catalogue
 from ..lessons import digest
+from ..views.states import named
 from .folder import modules_in
 from .linking import Answer, closed, combined, fitted, meanings_in, opened, packages_needed
 from .record import Record, labelled
@@ -132,13 +133,23 @@ class KeptAnswers:
             yield f"Kept in `{NAME}`."
         elif not self.fault_of(in_file):
             yield f"`{NAME}` keeps the `{name}` that you edited there."
-        if packages := " and ".join(f"`{package}`" for package in packages_needed(in_file)):
-            yield f"`{name}` relies on {packages}, so install that to import and use it in another program."
+        if packages_needed(in_file):
+            yield _what_it_needs(in_file)
         if set_aside:
-            yield f"What you had written there is now `{'`, `'.join(set_aside)}`."
+            yield f"What you had written there is now {named(set_aside)}."
         for other, was in _programs(before, catalogue().keys() - {name}).items():
             if self._is_harmed(was, _program(other, self.file.statements)):
                 yield f"The `{other}` that you edited in `{NAME}` does not work as well with this `{name}`."
+
+
+def _what_it_needs(program: Program) -> str:
+    """Tell the learner which packages their function needs, and which of its names are the cause."""
+    packages, names = packages_needed(program), sorted(program.definitions[-1].needs - {program.name})
+    causes = [
+        name for name in names if {*packages_needed(Program.of(name, program.statements))} & {*packages}
+    ]
+    because = f", because it uses {named(causes)}" if causes else ""
+    return f"`{program.name}` works only where you have installed {named(packages)}{because}."
 
 
 def _program(name: str, statements: Answer) -> Program:

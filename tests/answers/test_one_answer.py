@@ -58,7 +58,7 @@ def test_a_right_answer_is_kept_and_marked_or_else_told_which_line_to_move(folde
     said = in_real_kernel(folder, *cells, "check(count_pairs)")
     assert "count_pairs passes" in said and progress_in(folder).passed == {"count_pairs"}
     if line:
-        assert "is not kept. It works only in this running notebook" in said and line in said
+        assert "is not kept. It stops working when it is copied out" in said and line in said
         assert not (folder / "my_tokenizer.py").exists() and marks(folder)["count_pairs"] == "failed"
         return
     assert "Kept in my_tokenizer.py" in said
@@ -104,7 +104,7 @@ def test_the_methods_that_change_a_value_are_known(kind, changing, reading):
 def test_a_line_that_has_left_the_notebook_is_named(folder):
     said = in_kernel(folder, ("a", "N = 1"), ("a", using("N")), "check(count_pairs)")
     assert (
-        "is not kept. It works only in this running notebook" in said
+        "is not kept. It stops working when it is copied out" in said
         and "N = 1" in said
         and not (folder / "my_tokenizer.py").exists()
     )
@@ -244,7 +244,7 @@ def test_a_deleted_cell_has_left_the_notebook(folder):
         "get_ipython().parent_header = {'metadata': {'deletedCells': ['a']}}"  # as JupyterLab tells of it
     )
     said = in_kernel(folder, ("a", "N = 1"), using("N"), deleting, "check(count_pairs)")
-    assert "is not kept. It works only in this running notebook" in said and "N = 1" in said
+    assert "is not kept. It stops working when it is copied out" in said and "N = 1" in said
 
 
 def test_the_file_stays_in_order_when_an_early_answer_comes_to_need_a_later_helper(folder):
