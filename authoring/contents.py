@@ -14,7 +14,7 @@ TABLE = re.compile(r"(?m)^\| Lesson \| You will \|.*(?:\n\|.*)*")
 
 
 def with_table(text: str, folder: str = "") -> str:
-    """`text`, with its table of lessons up to date. `folder` leads from that text to the notebooks."""
+    """Return `text` with its table of lessons up to date. `folder` leads from that text to the notebooks."""
     rows = ["| Lesson | You will | Minutes |", "|---|---|---|"]
     for part, lessons in groupby(notebooks()[1:], key=lambda lesson: lesson.part):
         rows.append(f"| **{part}** | | |")

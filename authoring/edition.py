@@ -103,6 +103,6 @@ class Tab:
 
 
 def said(output: dict[str, Any]) -> str:
-    """The text of one output, which may be an error."""
+    """Return the text of one output, which may be an error."""
     error = f"{output['ename']}: {output['evalue']}" if "ename" in output else ""
     return "".join(output.get("text") or output.get("data", {}).get("text/plain") or error)

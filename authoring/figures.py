@@ -15,13 +15,13 @@ MEASURED = re.compile(r"\d+\.\d+|\d+%|\d,(?!\d00)\d{3}\b")
 
 
 def measuring_code(lesson: NotebookNode) -> str:
-    """Code that prints the filled-in phrases of every cell."""
+    """Return code that prints the filled-in phrases of every cell."""
     phrases = [cell.metadata.get("figures", []) for cell in lesson.cells]
     return f"print(__import__('json').dumps([[eval('f' + repr(p)) for p in cell] for cell in {phrases!r}]))"
 
 
 def faults(lesson: NotebookNode, printed: str) -> Iterator[str]:
-    """Phrases that the prose no longer says, and figures in the prose that no phrase accounts for."""
+    """Yield each phrase that the prose no longer says, and each figure in the prose that no phrase accounts for."""
     for number, (cell, phrases) in enumerate(zip(lesson.cells, json.loads(printed)), 1):
         if cell.cell_type != "markdown":
             continue

@@ -9,7 +9,7 @@ from nbformat import NotebookNode, v4
 
 
 def run(lesson: NotebookNode, then: str = "", **environment: str) -> tuple[NotebookNode, str]:
-    """A copy of `lesson`, run in an empty folder, and what the code `then` prints after its last cell."""
+    """Run a copy of `lesson` in an empty folder. Return it, and what the code `then` prints after its last cell."""
     lesson = deepcopy(lesson)
     lesson.cells.append(v4.new_code_cell(then))
     client = NotebookClient(

@@ -13,11 +13,11 @@ from nbformat import NotebookNode
 
 from bpe_core.storage import write_whole
 from bpe_course.lessons import notebooks
+from bpe_course.workspace.snapshots import LIVE_VIEW
 
 from .figures import faults, measuring_code
 from .running import run
 
-LIVE_VIEW = "application/vnd.jupyter.widget-view+json"  # without a kernel it shows as "model not found"
 TIMING = "nbval-ignore-output"
 CELL_KEYS = {"figures", "slideshow", "tags"}
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -27,15 +27,15 @@ def store(path: Path) -> list[str]:
     """Store one lesson, and return what is wrong with it."""
     lesson = nbformat.read(path, as_version=4)
     lesson, printed = run(lesson, then=measuring_code(lesson))
-    stored = nbformat.writes(settled(lesson, before=_committed(path))) + "\n"
+    stored = nbformat.writes(without_noise(lesson, before=_committed(path))) + "\n"
     if "which is missing" in stored:
         return ["not stored, as a download is missing: run `bpe-course prepare --model`"]
     write_whole(path, stored)
     return list(faults(lesson, printed))
 
 
-def settled(lesson: NotebookNode, before: list[NotebookNode]) -> NotebookNode:
-    """`lesson` without what an editor or a kernel adds. A timing stays as `before` until its cell changes."""
+def without_noise(lesson: NotebookNode, before: list[NotebookNode]) -> NotebookNode:
+    """Remove what an editor or a kernel adds to `lesson`. A timing stays as `before` until its cell changes."""
     own = {"bpe_course": lesson.metadata.get("bpe_course", {})}
     lesson.metadata = own | {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     timings = {cell.source: cell.outputs for cell in before if TIMING in cell.metadata.get("tags", [])}

@@ -35,10 +35,14 @@ __all__ = [
 ]
 
 # These are imported when first used. They need libraries that are slow to load, and that a browser lacks.
-_LATER = {"bits_per_byte": ".topics.models", "encode_chat": ".topics.chat", "small_model": ".topics.models"}
+_IMPORTED_ON_USE = {
+    "bits_per_byte": ".topics.models",
+    "encode_chat": ".topics.chat",
+    "small_model": ".topics.models",
+}
 
 
 def __getattr__(name: str) -> object:
-    if name not in _LATER:
+    if name not in _IMPORTED_ON_USE:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_LATER[name], __name__), name)
+    return getattr(import_module(_IMPORTED_ON_USE[name], __name__), name)

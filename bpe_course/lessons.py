@@ -31,6 +31,7 @@ class Lesson:
 
     @classmethod
     def read(cls, path: Path) -> "Lesson":
+        """Read what a lesson's notebook says about the lesson."""
         notebook = json.loads(path.read_bytes())
         cells, stated = notebook["cells"], notebook["metadata"].get("bpe_course", {})
         opening = source(cells[0])
@@ -48,7 +49,7 @@ class Lesson:
         )
 
     def for_learner(self) -> dict[str, Any]:
-        """The notebook as a learner gets it: no Predict is answered until they run the cell themselves."""
+        """Return the notebook as a learner gets it, in which no Predict is answered until they run its cell."""
         notebook: dict[str, Any] = json.loads(self.path.read_bytes())
         for cell in notebook["cells"]:
             if {ANSWER, SAMPLE} & set(cell["metadata"].get("tags", ())):
@@ -57,12 +58,12 @@ class Lesson:
 
 
 def first_id(file_name: str) -> str:
-    """A lesson's ID is the name that it first had, without its number."""
+    """Return a lesson's ID, which is the file name that it first had, without the number."""
     return re.sub(r"^\d+_|\.ipynb$", "", file_name)
 
 
 def digest(text: str) -> str:
-    """Eight hex digits that tell whether a text has changed."""
+    """Return eight hex digits that change when the text does."""
     return sha256(text.replace("\r\n", "\n").strip().encode(errors="replace")).hexdigest()[:8]
 
 
@@ -71,29 +72,29 @@ def source(cell: Cell) -> str:
 
 
 def exercise_set_by(cell: Cell) -> str | None:
-    """The name of the exercise that a cell sets, if it sets one."""
+    """Return the name of the exercise that a cell sets, or None if it sets none."""
     call = re.search(r"(?m)^check\((\w+)\)$", source(cell))
     return call[1] if call and cell["cell_type"] == "code" else None
 
 
 @cache
 def notebooks() -> tuple[Lesson, ...]:
-    """The start page, the lessons in order, and the project."""
+    """Return the start page, the lessons in order, and the project."""
     return tuple(map(Lesson.read, sorted(places.NOTEBOOKS.glob("*.ipynb"))))
 
 
 def lessons() -> list[Lesson]:
-    """The numbered lessons."""
+    """Return the numbered lessons."""
     return [lesson for lesson in notebooks() if lesson.number]
 
 
 def needing(download: str) -> list[Lesson]:
-    """The lessons that use a download."""
+    """Return the lessons that use a download."""
     return [lesson for lesson in lessons() if download in lesson.downloads]
 
 
 def numbers(some: list[Lesson]) -> str:
-    """Lesson numbers for a sentence, such as "1, 4 and 6 to 9"."""
+    """Write the lessons' numbers for a sentence, as in "1, 4 and 6 to 9"."""
     runs: list[list[int]] = []
     for number in (lesson.number or 0 for lesson in some):
         if not runs or runs[-1][-1] != number - 1:

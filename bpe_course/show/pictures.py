@@ -20,17 +20,17 @@ if TYPE_CHECKING:
 
 
 def figures(**values: object) -> Html:
-    """A row of large numbers. In their names, an underscore stands for a space."""
+    """Show a row of large numbers. In their names, an underscore stands for a space."""
     return markup.figures({name.replace("_", " "): value for name, value in values.items()})
 
 
 def tokens(cutter: AnyTokenizer, text: str, ids: bool = False, most: int = MOST_TILES) -> Html:
-    """`text` as tiles, with the IDs underneath if `ids`."""
+    """Show `text` as tiles, with the IDs underneath if `ids` is true."""
     return _or_notice(lambda: tiles(*cut(cutter, text), show_ids=ids, most=most))
 
 
 def cuts(cutters: Mapping[str, AnyTokenizer], text: str, unit: str = "tokens") -> Html:
-    """One text under several tokenizers."""
+    """Show how each of several tokenizers cuts one text."""
 
     def one(name: str) -> Html:
         pieces = cut(cutters[name], text)
@@ -42,12 +42,12 @@ def cuts(cutters: Mapping[str, AnyTokenizer], text: str, unit: str = "tokens") -
 
 
 def splitters(names: list[str]) -> dict[str, AnyTokenizer]:
-    """For each named split, a function that gives a text's chunks, to pass to `cuts` or a widget."""
+    """Return, for each named split, a function that gives a text's chunks. Pass these to `cuts` or a widget."""
     return {name: partial(bpe.chunks, split=name) for name in names}
 
 
 def words(cutters: Mapping[str, AnyTokenizer], texts: list[str], ids: bool = False) -> Html:
-    """A table of short texts: one row a text, one column a tokenizer."""
+    """Show a table of short texts, with a row for each text and a column for each tokenizer."""
     present, notes = {}, []
     for name, cutter in cutters.items():
         try:
@@ -59,6 +59,7 @@ def words(cutters: Mapping[str, AnyTokenizer], texts: list[str], ids: bool = Fal
 
 
 def _or_notice(draw: Callable[[], Html]) -> Html:
+    """Return what `draw` draws, or a notice if a download that it needs is missing."""
     try:
         return draw()
     except DataUnavailable as error:
@@ -66,21 +67,21 @@ def _or_notice(draw: Callable[[], Html]) -> Html:
 
 
 def next_tokens(model: "SmallModel", *prompts: str) -> Html:
-    """The likeliest tokens after each prompt."""
+    """Show the likeliest tokens after each prompt."""
     from ..views import models  # with numpy, which Part I does without
 
     return _or_notice(lambda: models.next_tokens(model, prompts))
 
 
 def neighbours(model: "SmallModel", *tokens: str, most: int = 8) -> Html:
-    """The ordinary tokens whose rows are most like the average row of `tokens`."""
+    """Show the ordinary tokens whose rows are most like the average row of `tokens`."""
     from ..views import models  # with numpy, which Part I does without
 
     return _or_notice(lambda: models.neighbours(model, tokens, most))
 
 
 def folded_source(summary: str, code: object) -> Html:
-    """`source`, folded away under a summary."""
+    """Show the source of `code`, folded away under a summary."""
     return markup.folded(summary, source(code))
 
 

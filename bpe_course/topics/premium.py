@@ -24,7 +24,7 @@ class Trial(NamedTuple):
 
 
 def paragraphs(language: Language) -> Parallel:
-    """The course's own paragraphs where it has them, and Django's strings for any other language."""
+    """Return the course's own paragraphs if it has them in this language, and otherwise Django's strings."""
     if not isinstance(language, str):
         return checked(language)
     if (name := language.strip().title()) in EVERYDAY:
@@ -33,7 +33,7 @@ def paragraphs(language: Language) -> Parallel:
 
 
 def mix(language: Language, share: float) -> tuple[list[str], list[str]]:
-    """Every training paragraph once: those in English, and the `share` per cent that are in `language`."""
+    """Return the training paragraphs that are in English, and the `share` per cent that are in `language`."""
     if not isinstance(share, int | float) or not 0 <= share <= 100:
         raise ValueError(f"share takes a percentage from 0 to 100, not {share!r}")
     english, other = (hold_out(side)[0] for side in paragraphs(language))
@@ -42,13 +42,13 @@ def mix(language: Language, share: float) -> tuple[list[str], list[str]]:
 
 
 def training_text(language: Language, share: float) -> list[str]:
-    """The paragraphs of `mix`, as one list."""
+    """Return the paragraphs of `mix` as one list."""
     english, other = mix(language, share)
     return english + other
 
 
 def held_out_text(language: Language) -> str:
-    """Every fifth paragraph."""
+    """Return the paragraphs that no trial trains on, which is every fifth one, as one text."""
     return " ".join(hold_out(paragraphs(language).other)[1])
 
 
@@ -73,12 +73,12 @@ def trial(
 
 
 def human_premium(tok: AnyTokenizer, language: str = "Kannada") -> float:
-    """The premium on Django's interface strings, which people translated."""
+    """Measure the premium on Django's interface strings, which people translated."""
     return _premium(tok, *translated_by_people(language))
 
 
 def message_premium(tok: AnyTokenizer, language: str) -> float:
-    """The premium on the course's four-sentence message."""
+    """Measure the premium on the course's four-sentence message."""
     return _premium(tok, [message()], [message(language)])
 
 

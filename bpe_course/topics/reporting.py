@@ -6,7 +6,7 @@ Report = Callable[[str, float], None]  # what is being done, and the share of it
 
 
 def reported(texts: Sequence[str], doing: str, report: Report) -> Iterator[str]:
-    """`texts`, with a report before each."""
+    """Yield the texts, and report the progress before each."""
     for n, text in enumerate(texts):
         report(doing, n / len(texts))
         yield text

@@ -69,7 +69,7 @@ class PairTable:
             self.homes[pair].discard(i)
 
     def commonest(self) -> Pair[str] | None:
-        """The commonest pair, if any occurs twice. Of equals, the first in the earliest word."""
+        """Return the commonest pair, or None if no pair occurs twice. A tie goes to the pair that is met first."""
         if (top := max(self.counts.values(), default=0)) < 2:
             return None
         earliest = min(min(self.homes[pair]) for pair, count in self.counts.items() if count == top)
@@ -77,7 +77,7 @@ class PairTable:
 
 
 def with_heap(chunks: list[str], limit: int) -> list[Merge]:
-    """The trainer inside `bpe.train`."""
+    """Train with the fast trainer that `bpe.train` uses."""
     return [found for _, found in zip(range(limit), fast.learn(Counter(chunks)))]
 
 
@@ -91,7 +91,7 @@ STAGES: Mapping[str, Trainer] = {
 
 
 def seconds(trainer: Trainer, text: str, words: int, merges: int) -> float:
-    """How long `trainer` takes on the first `words` words of `text`."""
+    """Measure how long `trainer` takes on the first `words` words of `text`."""
     chunks = bpe.chunks(" ".join(text.split()[:words]), "words")
     timer = Timer(lambda: trainer(chunks, merges))
     first = timer.timeit(1)

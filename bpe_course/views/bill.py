@@ -12,7 +12,11 @@ LONG_WORD = 15  # characters a word, on average, above which "words" are really 
 
 
 def bill(counted: Bill, price: float | Mapping[str, float], context: int, on_the_spot: str) -> Html:
-    """The counts, their cost at `price` a million (one, or one a row), warnings, and the first tiles."""
+    """Show each tokenizer's count and cost, any warnings, and the first tokens.
+
+    `price` is for a million tokens: one number, or one for each tokenizer. `on_the_spot` names the tokenizer
+    that was trained on this very text.
+    """
     tallies = {name: row for name, row in counted.rows.items() if isinstance(row, Tally)}
     prices = price if isinstance(price, Mapping) else dict.fromkeys(tallies, price)
     header = [
@@ -60,7 +64,7 @@ def bill(counted: Bill, price: float | Mapping[str, float], context: int, on_the
 
 
 def comparison(bills: Mapping[str, Bill], tokenizers: list[str]) -> Html:
-    """One row a text and one column a tokenizer."""
+    """Show a table with a row for each text, and a column for each tokenizer."""
 
     def entry(each: Bill, name: str) -> str:
         if not isinstance(row := each.rows.get(name), Tally) or not row.tokens:
@@ -73,7 +77,7 @@ def comparison(bills: Mapping[str, Bill], tokenizers: list[str]) -> Html:
 
 
 def in_use(origin: str, characters: int, reading: Reading | None = None) -> Html:
-    """Which text is in use. It is one line, so that reading a file moves no button from under the pointer."""
+    """Say which text is in use. This takes one line, so that reading a file moves no button from under the pointer."""
     using = f"Using {origin}: {counted(characters, 'characters')}."
     if reading is None:
         return aside(using)
@@ -89,7 +93,7 @@ def in_use(origin: str, characters: int, reading: Reading | None = None) -> Html
 
 
 def _change(name: str, given: str, returned: str) -> Html:
-    """A warning that quotes the change. Two spellings that look alike are given by their code points."""
+    """Warn that a tokenizer changes the text. Two spellings that look alike are shown by their code points."""
     look_alike = normalize("NFKC", given)[: BEFORE + 1] == normalize("NFKC", returned)[: BEFORE + 1]
     quote = ascii if look_alike else repr
     return notice(

@@ -8,16 +8,13 @@ from math import ceil, floor, isfinite, log10
 
 from .markup import Html, join, safe, tag
 
-WIDTH, LEFT, RIGHT = 720, 62, 696  # pixels
-TALL, FOOT, KEY_ROW = (
-    245,
-    52,
-    22,
-)  # the heights of the plotted area, the labels under it, and a row of the key
-LETTER, SWATCH = 8, 34  # about how wide a letter of the key is, and the piece of line before each name
+# All sizes are in pixels.
+WIDTH, LEFT, RIGHT = 720, 62, 696
+PLOT_HEIGHT, LABELS_HEIGHT, KEY_ROW_HEIGHT = 245, 52, 22
+LETTER_WIDTH, SAMPLE_WIDTH = 8, 34  # the key has a sample of each line before its name
 FIRST_STEP = 0.35  # on a log axis, the room from 0 to 1 merges, as a share of each tenfold step
 LOG_LABEL = "merges (each labelled step is ten times the last)"
-PENS = ["blue", "orange", "green", "purple", "grey"]
+COLOURS = ["blue", "orange", "green", "purple", "grey"]
 DASHES = ["", "8 4", "12 4 2 4", "2 4"]
 STYLE = """
 svg { font: 14px system-ui, sans-serif; fill: #111 } path { fill: none; stroke-width: 2.4 }
@@ -33,7 +30,7 @@ svg { font: 14px system-ui, sans-serif; fill: #111 } path { fill: none; stroke-w
 
 @dataclass(frozen=True)
 class Chart:
-    """`curves` have a value for each merge count from 0. Each curve and level comes with its name in the key."""
+    """Named curves, which have a value for each merge count from 0, and named level lines."""
 
     curves: Sequence[tuple[str, Sequence[float]]]
     levels: Sequence[tuple[str, float]]
@@ -42,19 +39,19 @@ class Chart:
     top: float | None = None  # look closely at the stretch from 1 up to here
 
     def svg(self, *extras: Html) -> Html:
-        """The whole picture, with `extras` drawn over it."""
-        pens = [_pen(colour, dashes) for _, colour, dashes in zip(self.curves, cycle(PENS), cycle(DASHES))]
+        """Draw the whole picture, with `extras` over it."""
+        pens = [_pen(colour, dashes) for _, colour, dashes in zip(self.curves, cycle(COLOURS), cycle(DASHES))]
         pens += [_pen("level", "2 3")] * len(self.levels)
         routes = [self._route(values) for _, values in self.curves]
-        routes += [f"M{LEFT} {self.down(level):.1f}H{RIGHT}" for _, level in self.levels]
+        routes += [f"M{LEFT} {self.y_of(level):.1f}H{RIGHT}" for _, level in self.levels]
         lines = (tag("path", d=route, **pen) for route, pen in zip(routes, pens))
-        window = f"0 {self.ceiling} {WIDTH} {TALL}"  # an inner <svg> cuts off whatever leaves it
+        window = f"0 {self.plot_top} {WIDTH} {PLOT_HEIGHT}"  # an inner <svg> cuts off whatever leaves it
         return tag(
             "svg",
             tag("style", Html(STYLE)),
             tag("rect", width=WIDTH, height=self.height, **{"class": "ground"}),
             *self._axes(),
-            tag("svg", *lines, y=self.ceiling, width=WIDTH, height=TALL, viewBox=window),
+            tag("svg", *lines, y=self.plot_top, width=WIDTH, height=PLOT_HEIGHT, viewBox=window),
             *(self._key_entry(*entry, pen) for entry, pen in zip(self._key, pens)),
             *extras,
             xmlns="http://www.w3.org/2000/svg",
@@ -64,31 +61,33 @@ class Chart:
         )
 
     @property
-    def ceiling(self) -> int:
-        return max((y for _, _, y in self._key), default=0) + KEY_ROW
+    def plot_top(self) -> int:
+        return max((y for _, _, y in self._key), default=0) + KEY_ROW_HEIGHT
 
     @property
-    def floor(self) -> int:
-        return self.ceiling + TALL
+    def plot_bottom(self) -> int:
+        return self.plot_top + PLOT_HEIGHT
 
     @property
     def height(self) -> int:
-        return self.floor + FOOT
+        return self.plot_bottom + LABELS_HEIGHT
 
-    def across(self, merges: float) -> float:
-        return LEFT + (RIGHT - LEFT) * self._along(merges) / self._along(self._most)
+    def x_of(self, merges: float) -> float:
+        """Return the x of a number of merges, in pixels from the left."""
+        return LEFT + (RIGHT - LEFT) * self._on_axis(merges) / self._on_axis(self._most_merges)
 
-    def down(self, value: float) -> float:
+    def y_of(self, value: float) -> float:
+        """Return the y of a value, in pixels from the top."""
         low, high = self._range
-        return self.floor - TALL * (value - low) / ((high - low) or 1)
+        return self.plot_bottom - PLOT_HEIGHT * (value - low) / ((high - low) or 1)
 
-    def _along(self, merges: float) -> float:
+    def _on_axis(self, merges: float) -> float:
         if not self.log:
             return merges
         return FIRST_STEP * merges if merges < 1 else FIRST_STEP + log10(merges)
 
     @cached_property
-    def _most(self) -> int:
+    def _most_merges(self) -> int:
         return max([1, *(len(values) - 1 for _, values in self.curves)])
 
     @cached_property
@@ -101,36 +100,39 @@ class Chart:
 
     @cached_property
     def _key(self) -> list[tuple[str, int, int]]:
-        """Each name with its place. Names fill a row, and then begin the next."""
-        placed, x, y = [], LEFT, KEY_ROW
+        """Place each name of the key, as (name, x, y). Names fill a row, and then begin the next."""
+        placed, x, y = [], LEFT, KEY_ROW_HEIGHT
         for name, _ in [*self.curves, *self.levels]:
-            wide = SWATCH + LETTER * len(name)
+            wide = SAMPLE_WIDTH + LETTER_WIDTH * len(name)
             if x > LEFT and x + wide > WIDTH:
-                x, y = LEFT, y + KEY_ROW
+                x, y = LEFT, y + KEY_ROW_HEIGHT
             placed.append((name, x, y))
-            x += wide + 2 * LETTER
+            x += wide + 2 * LETTER_WIDTH
         return placed
 
     def _key_entry(self, name: str, x: int, y: int, pen: dict[str, str]) -> Html:
-        return join(tag("path", d=f"M{x} {y - 5}h{SWATCH - 6}", **pen), _text(name, x + SWATCH, y, "start"))
+        return join(
+            tag("path", d=f"M{x} {y - 5}h{SAMPLE_WIDTH - 6}", **pen),
+            _text(name, x + SAMPLE_WIDTH, y, "start"),
+        )
 
     def _axes(self) -> Iterator[Html]:
-        powers = [0, *(10**n for n in range(len(str(self._most))))]
-        for merges in powers if self.log else filter(float.is_integer, round_numbers(0, self._most)):
-            x = self.across(merges)
-            yield tag("path", d=f"M{x:.1f} {self.ceiling}V{self.floor}", **_pen("grid"))
-            yield _text(f"{merges:,.0f}", x, self.floor + 19)
+        powers = [0, *(10**n for n in range(len(str(self._most_merges))))]
+        for merges in powers if self.log else filter(float.is_integer, round_numbers(0, self._most_merges)):
+            x = self.x_of(merges)
+            yield tag("path", d=f"M{x:.1f} {self.plot_top}V{self.plot_bottom}", **_pen("grid"))
+            yield _text(f"{merges:,.0f}", x, self.plot_bottom + 19)
         for value in round_numbers(*self._range):
-            y = self.down(value)
+            y = self.y_of(value)
             yield tag("path", d=f"M{LEFT} {y:.1f}H{RIGHT}", **_pen("grid"))
             yield _text(f"{value:,g}", LEFT - 7, y + 5, "end")
-        yield tag("path", d=f"M{LEFT} {self.ceiling}V{self.floor}H{RIGHT}", **_pen("axis"))
-        yield _text(LOG_LABEL if self.log else "merges", (LEFT + RIGHT) / 2, self.floor + 42)
-        yield tag("g", _text(self.ylabel, TALL / 2 - self.floor, 15), transform="rotate(-90)")
+        yield tag("path", d=f"M{LEFT} {self.plot_top}V{self.plot_bottom}H{RIGHT}", **_pen("axis"))
+        yield _text(LOG_LABEL if self.log else "merges", (LEFT + RIGHT) / 2, self.plot_bottom + 42)
+        yield tag("g", _text(self.ylabel, PLOT_HEIGHT / 2 - self.plot_bottom, 15), transform="rotate(-90)")
 
     def _route(self, values: Sequence[float]) -> str:
-        """A path through the values, without the points that lie within a pixel or two of the one before."""
-        points = [(self.across(n), self.down(value)) for n, value in enumerate(values) if isfinite(value)]
+        """Return an SVG path through the values, leaving out each point that is within two pixels of the last."""
+        points = [(self.x_of(n), self.y_of(value)) for n, value in enumerate(values) if isfinite(value)]
         kept = points[:1]
         for x, y in points[1:-1]:
             if abs(x - kept[-1][0]) + abs(y - kept[-1][1]) >= 2:
@@ -139,7 +141,7 @@ class Chart:
 
 
 def round_numbers(low: float, high: float) -> list[float]:
-    """Up to nine evenly spaced labels for an axis.
+    """Return up to nine evenly spaced labels for an axis.
 
     >>> round_numbers(1, 2.5), round_numbers(0, 50)
     ([1.0, 1.25, 1.5, 1.75, 2.0, 2.25, 2.5], [0.0, 10.0, 20.0, 30.0, 40.0, 50.0])

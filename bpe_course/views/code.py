@@ -9,18 +9,18 @@ from .markup import Html, line, tag
 
 
 def listing(text: str) -> Html:
-    """A block of code or of printed output."""
+    """Show a block of code or of printed output."""
     style = "white-space:pre-wrap;border:1px solid #999999;padding:0.5em;margin:0;line-height:1.35"
     return line(tag("pre", text, style=style))
 
 
 def source(code: Any) -> Html:
-    """The code of a function or class, without its type annotations."""
+    """Show the code of a function or class, without its type annotations."""
     return listing(bare_source(code))
 
 
 def bare_source(code: Any) -> str:
-    """Source text with its annotations cut out, and its comments and layout kept."""
+    """Return the source with its annotations cut out, and its comments and layout kept."""
     text = dedent(inspect.getsource(code)).encode()
     starts = [0]
     for row in text.splitlines(keepends=True):

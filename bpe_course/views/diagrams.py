@@ -8,14 +8,14 @@ from bpe_core.terms import Pair, valid_text
 
 from .layers import aligned
 from .markup import Html, join, table, tag
-from .plots import COLOURS, DPI, SIZE, Plot
+from .plots import COLOURS, Plot, blank_figure
 from .tiles import label, tile, tiles
 
 LONGEST = 40  # characters: a diagram draws every one
 
 
 def lookup(vocab: Sequence[str], rows: Sequence[Sequence[float]], ids: Sequence[int]) -> Html:
-    """A model's table, one row of numbers for each token, with the rows that `ids` pick."""
+    """Show a model's table, which has a row of numbers for each token, and mark the rows that `ids` pick."""
 
     def picked(i: int) -> str:
         places = [str(place) for place, wanted in enumerate(ids, 1) if wanted == i]
@@ -29,8 +29,8 @@ def lookup(vocab: Sequence[str], rows: Sequence[Sequence[float]], ids: Sequence[
 
 
 def positions(tokens: Sequence[str], pair: Pair[str]) -> Html:
-    """Gluing `pair` from the left, one row for each place where the position `i` stops."""
-    _short("".join(tokens))
+    """Show how `pair` is glued from the left, with a row for each place where the position `i` stops."""
+    _short_enough("".join(tokens))
     rows, result, i = [], [], 0
     while i < len(tokens):
         step = 2 if tuple(tokens[i : i + 2]) == tuple(pair) else 1
@@ -45,8 +45,8 @@ def positions(tokens: Sequence[str], pair: Pair[str]) -> Html:
 
 
 def road(tok: bpe.Tokenizer, text: str) -> Html:
-    """Each stage from text to IDs. Every box stands under the one that it came from."""
-    text = _short(text)
+    """Show each stage from text to IDs. Every box stands under the one that it came from."""
+    text = _short_enough(text)
     in_bytes = tok.base == "bytes"
     chunks = [chunk.encode() if in_bytes else chunk for chunk in bpe.chunks(text, tok.split)]
     tokens = tok.tokens(text)
@@ -63,14 +63,13 @@ def road(tok: bpe.Tokenizer, text: str) -> Html:
 
 
 def paths(word: str, costs: Mapping[str, float], best_cut: Callable[..., list[str]]) -> Plot:
-    """Each piece as an arc between two gaps of `word`. Each gap holds the cheapest way to get there."""
-    from matplotlib.figure import Figure
+    """Draw each piece as an arc between two gaps of `word`. Each gap shows the lowest cost of getting there."""
     from matplotlib.patches import Arc
 
-    word = _short(word)
+    word = _short_enough(word)
     cut = best_cut(word, costs)
     cheapest = set(pairwise(accumulate(map(len, cut), initial=0)))
-    figure = Figure(figsize=(SIZE[0], 3), dpi=DPI, layout="constrained", facecolor="white")
+    figure = blank_figure(3)
     axes = figure.subplots()
     axes.set_axis_off()
     words = {"ha": "center", "va": "center", "fontsize": 14, "parse_math": False}
@@ -99,7 +98,7 @@ def paths(word: str, costs: Mapping[str, float], best_cut: Callable[..., list[st
     return Plot(figure, f"Every path through {word}. The cheapest is {' | '.join(cut)}.")
 
 
-def _short(text: str) -> str:
+def _short_enough(text: str) -> str:
     if not 0 < len(text) <= LONGEST:
         raise ValueError(f"This diagram takes a text of 1 to {LONGEST} characters.")
     return valid_text(text)

@@ -11,7 +11,7 @@ Cells = Sequence[tuple[object, int]]  # what each box holds, and how many column
 
 
 def layers(text: str, tokens: Sequence[bytes], ids: Sequence[int | None]) -> Html:
-    """A table with one column a byte, in which everything else spans the bytes it is made of."""
+    """Show a table with a column for each byte. Letters, code points and tokens span the bytes that make them."""
     start = text[:MOST_CHARACTERS]
     room = len(start.encode())
     token_cells = []
@@ -32,7 +32,7 @@ def layers(text: str, tokens: Sequence[bytes], ids: Sequence[int | None]) -> Htm
 
 
 def aligned(rows: Mapping[str, Cells]) -> Html:
-    """Named rows of boxes that line up."""
+    """Show named rows of boxes that line up."""
 
     def row(name: str, cells: Cells) -> Html:
         style = f"border:{RULE};text-align:center;padding:2px 4px;white-space:nowrap;font-size:{SIZES.get(name, 1)}em"

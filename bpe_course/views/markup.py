@@ -29,30 +29,30 @@ class Html(str):
 
 
 def safe(value: object) -> Html:
-    """`value` as HTML that shows it as it is."""
+    """Return HTML that shows `value` as it is. A value that is already `Html` is not escaped again."""
     return value if isinstance(value, Html) else Html(escape(valid_text(str(value))))
 
 
 def join(*parts: object) -> Html:
-    """The parts one after another."""
+    """Put the parts one after another."""
     return Html("".join(map(safe, parts)))
 
 
 def tag(name: str, *content: object, **attributes: object) -> Html:
-    """One element, such as `tag("b", word)`."""
+    """Make one element, as in `tag("b", word)`."""
     listed = "".join(f' {key}="{escape(str(value))}"' for key, value in attributes.items() if value)
     return Html(f"<{name}{listed}>{join(*content)}" + _ENDINGS.get(name, f"</{name}>"))
 
 
 def as_text(markup: str) -> str:
-    """The words of `markup`, for places that cannot show HTML."""
+    """Return the words of `markup`, for places that cannot show HTML."""
     lines = re.sub("</(div|tr|summary)>|(?=<summary)", "\n", re.sub("</(span|td|th)>\n?", " ", markup))
     lines = lines.replace(" <small style", " id:<small style")  # the ID under a tile
     return re.sub(r" *\n\s*", "\n", unescape(re.sub("<[^>]*>", "", lines))).strip()
 
 
 def prose(sentence: str) -> Html:
-    """The course's own wording, in which backticks mark code."""
+    """Turn a sentence of the course's own into HTML. Backticks in it mark code."""
     return join(*(tag("code", part) if n % 2 else part for n, part in enumerate(sentence.split("`"))))
 
 
@@ -61,12 +61,12 @@ def line(*content: object) -> Html:
 
 
 def aside(*content: object) -> Html:
-    """A line of small print."""
+    """Make a line of small print."""
     return tag("div", *content, style="margin:0.3em 0;font-size:0.9em;font-style:italic")
 
 
 def only_live(*content: object) -> Html:
-    """Words about a control that an exported page does not have. The export leaves them out."""
+    """Mark words about a control, so that an exported page, which lacks the control, leaves them out."""
     return tag("span", *content, **{"class": ONLY_LIVE})
 
 
@@ -79,19 +79,19 @@ def folded(summary: str, *content: object) -> Html:
 
 
 def notice(*content: object, tone: Literal["info", "good", "bad"] = "info") -> Html:
-    """A message on a coloured ground, the same in the light and the dark theme."""
+    """Put a message on a coloured ground, which is the same in the light and the dark theme."""
     ground, edge = _TONES[tone]
     style = f"background-color:{ground};color:#111111;border-left:5px solid {edge};padding:0.35em 0.7em"
     return tag("div", *content, style=f"{style};margin:0.3em 0;overflow-wrap:anywhere")
 
 
 def missing(vocabulary: str) -> Html:
-    """What stands in for a panel when a download is not there."""
+    """Say that a vocabulary has not been downloaded."""
     return notice(explained(DataUnavailable("", needs=vocabulary)))
 
 
 def explained(error: Exception) -> str:
-    """An expected error, in words for the learner."""
+    """Put an expected error into words for the learner."""
     if isinstance(error, DataUnavailable) and error.needs:
         return f"This needs {error.needs}, which is missing. The start page says how to get it."
     if isinstance(error, OSError) and error.strerror:
@@ -100,36 +100,37 @@ def explained(error: Exception) -> str:
 
 
 def columns(*parts: Html) -> Html:
-    """Side by side where there is room."""
+    """Put the parts side by side, where there is room."""
     cells = (tag("div", part, style="flex:1 1 16em;min-width:0;margin-right:1em") for part in parts)
     return tag("div", *cells, style="display:flex;flex-wrap:wrap")
 
 
 def number(value: object) -> object:
-    """Whole numbers with commas and others to two places. Anything else is left as it is."""
+    """Write a whole number with commas, and any other number to two places. Anything else is left as it is."""
     if isinstance(value, float):
         return f"{value:,.2f}"
     return f"{value:,}" if type(value) is int else value
 
 
 def counted(count: int, things: str) -> str:
-    """Such as "2 merges" and "1 merge"."""
-    return f"{count:,} {_agreeing(count, things)}"
+    """Write a count with its noun, as in "2 merges" and "1 merge"."""
+    return f"{count:,} {_singular_if_one(count, things)}"
 
 
-def _agreeing(value: object, things: str) -> str:
+def _singular_if_one(value: object, things: str) -> str:
+    """Drop the "s" of `things` if the value is 1."""
     return _COUNTED.sub(r"\1", things) if type(value) is int and value == 1 else things
 
 
 def figures(values: Mapping[str, object]) -> Html:
-    """A row of large numbers, each with its name."""
+    """Show a row of large numbers, each with its name."""
     items = (
         join(
             tag(
                 "span",
                 tag("b", number(value), style="font-size:1.35em"),
                 " ",
-                _agreeing(value, name),
+                _singular_if_one(value, name),
                 style="margin-right:1.4em",
             ),
             "\n",
@@ -140,7 +141,7 @@ def figures(values: Mapping[str, object]) -> Html:
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Html:
-    """A table in which a column of numbers is set to the right."""
+    """Show a table. A column of numbers is set to the right."""
     body = list(rows)
     sides = [
         "right" if any(isinstance(v, int | float) for v in column) else "left"
@@ -159,6 +160,6 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Html:
 
 
 def bar(share: float) -> Html:
-    """A bar, ten letters wide at most, to stand beside a number."""
+    """Draw a bar to stand beside a number. A `share` of 1 is ten letters wide."""
     style = f"display:inline-block;height:0.8em;width:{10 * share:.1f}em;background-color:#3d9bd5"
     return tag("span", style=style)

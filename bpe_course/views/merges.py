@@ -22,13 +22,13 @@ def latest_merge(merges: Sequence[Merge]) -> Html:
 
 
 def merge_table(merges: Sequence[Merge], first: int = 1) -> Html:
-    """Merges with their numbers and counts."""
+    """Show the merges, with their numbers and counts."""
     rows = [(n, rule(left, right), count) for n, (left, right, count) in enumerate(merges, first)]
     return table(["merge", "rule", "count"], rows) if rows else aside("No merges yet.")
 
 
 def pair_table(counts: Mapping[Any, int], most: int = 5) -> Html:
-    """The commonest pairs, with the winner and ties marked. `counts` is in the order first met."""
+    """Show the commonest pairs, and mark the winner and any ties. `counts` is in the order first met."""
     ranked = sorted(counts.items(), key=lambda item: -item[1])
     if not ranked:
         return aside("There are no pairs.")
@@ -57,7 +57,7 @@ class Tree(NamedTuple):
 
 
 def trees(tokens: Sequence[Any], merges: Sequence[Merge]) -> list[Tree]:
-    """The tree of each token, where just one merge makes a token."""
+    """Return the tree of each token. This assumes that only one merge makes a given token."""
     made_by = {left + right: (n, left, right) for n, (left, right, _) in enumerate(merges, 1)}
 
     def tree(token: Any) -> Tree:
@@ -70,7 +70,7 @@ def trees(tokens: Sequence[Any], merges: Sequence[Merge]) -> list[Tree]:
 
 
 def drawn_trees(roots: Sequence[Tree], newest: Any = "") -> Html:
-    """Each token above those that it was glued from, down to single characters."""
+    """Draw each token above those that it was glued from, down to single characters."""
 
     def row(side_by_side: Sequence[Tree], style: str) -> Html:
         return tag(

@@ -12,7 +12,7 @@ def percentage(chance: float) -> str:
 
 
 def next_tokens(model: SmallModel, prompts: Sequence[str], most: int = 5) -> Html:
-    """Each prompt as tiles, above its likeliest next tokens. Those under 1% are left out."""
+    """Show each prompt as tiles, above its likeliest next tokens. Those under 1% are left out."""
 
     def one(prompt: str) -> Html:
         ids = model.tokenizer.encode(prompt)
@@ -24,7 +24,7 @@ def next_tokens(model: SmallModel, prompts: Sequence[str], most: int = 5) -> Htm
 
 
 def neighbours(model: SmallModel, tokens: Sequence[str], most: int = 8) -> Html:
-    """The ordinary tokens whose rows are most like the average row of `tokens`."""
+    """Show the ordinary tokens whose rows are most like the average row of `tokens`."""
     ids = [i for token in tokens for i in model.tokenizer.encode(token, allow_special=True)]
     left_out = {*ids, *model.tokenizer.special.values()}
     alike = [round(cosine, 4) for cosine in model.similarity(ids)]  # near ties differ between processors

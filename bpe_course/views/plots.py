@@ -63,9 +63,6 @@ class Plot:
         across, up = axes.transData.transform((x, y))
         return _Spot(across, height - up, height - axes.bbox.y0, width, height, axes.get_ylabel())
 
-    def add_dot(self, x: float, y: float) -> None:
-        _dot(self.figure.axes[0], x, y)
-
     def _repr_mimebundle_(self, **_: object) -> Bundle:
         return {"image/png": self.png, "text/plain": self.description}, {"image/png": {"width": WIDTH}}
 
@@ -84,7 +81,7 @@ class Curves(Plot):
     @cached_property
     def figure(self) -> Figure:  # type: ignore[override]
         chart = self.chart
-        figure, axes = _canvas(LOG_LABEL if chart.log else "merges", chart.ylabel)
+        figure, axes = _labelled_figure(LOG_LABEL if chart.log else "merges", chart.ylabel)
         for (name, values), colour, dashes in zip(chart.curves, cycle(COLOURS), cycle(DASHES)):
             axes.plot(values, dashes, color=colour, linewidth=2.2, label=name)
         for name, level in chart.levels:
@@ -94,9 +91,9 @@ class Curves(Plot):
             axes.set_xscale("symlog", linthresh=1, linscale=0.3)
             axes.set_xlim(left=0)
         axes.xaxis.set_major_formatter("{x:,.0f}")
-        _finish(figure, axes, self.description)
+        _with_legend(figure, axes, self.description)
         for x, y in self._dots:
-            _dot(axes, x, y)
+            axes.plot(x, y, "o", markersize=11, color="#ffc400", markeredgecolor="#111111")
         return figure
 
     def as_html(self) -> Html:
@@ -104,10 +101,12 @@ class Curves(Plot):
 
     def spot(self, x: float, y: float, panel: int = 0) -> _Spot:
         chart = self.chart
-        return _Spot(chart.across(x), chart.down(y), chart.floor, WIDTH, chart.height, chart.ylabel)
+        return _Spot(chart.x_of(x), chart.y_of(y), chart.plot_bottom, WIDTH, chart.height, chart.ylabel)
 
-    def add_dot(self, x: float, y: float) -> None:
+    def with_dot(self, x: float, y: float) -> Curves:
+        """Make a marker part of the plot, which must not have been drawn yet."""
         self._dots.append((x, y))
+        return self
 
     def _repr_mimebundle_(self, **_: object) -> Bundle:
         drawing = {"image/svg+xml": str(self.svg), "text/plain": self.description}
@@ -118,7 +117,7 @@ class Curves(Plot):
 
 
 def image(kind: str, data: bytes, description: str) -> Html:
-    """A picture that is part of its page. `kind` is its media type."""
+    """Make a picture that is stored inside its page. `kind` is its media type."""
     address = f"data:{kind};base64,{b64encode(data).decode()}"
     return tag("img", src=address, alt=description, style="display:block;width:100%")
 
@@ -132,9 +131,9 @@ def curves(
     top: float | None = None,
     ylabel: str = "tokens per word",
 ) -> Curves:
-    """Curves with one value for each merge count from 0, and level lines to compare them with.
+    """Plot curves that have a value for each merge count from 0, and level lines to compare them with.
 
-    `ends` puts each curve's last value in the legend. `top` looks closely at the stretch from 1 up to it.
+    `ends` puts each curve's last value in the legend. `top` shows only the values from 1 up to `top`.
     """
     levels = levels or {}
     named = [(f"{k}: ends at {v[-1]:.2f}" if ends else str(k), list(v)) for k, v in series.items()]
@@ -146,8 +145,8 @@ def curves(
 def lines(
     xs: Sequence[float], series: Series, xlabel: str, ylabel: str, *, log: bool = False, bottom: float = 0
 ) -> Plot:
-    """A few measured points for each series, joined by lines. `log` applies to both axes."""
-    figure, axes = _canvas(xlabel, ylabel)
+    """Plot a few measured points for each series, joined by lines. `log` applies to both axes."""
+    figure, axes = _labelled_figure(xlabel, ylabel)
     styles = zip(cycle(COLOURS), cycle(DASHES), cycle("os^D"))
     for (name, values), (colour, dashes, mark) in zip(series.items(), styles):
         axes.plot(xs[: len(values)], values, dashes, marker=mark, color=colour, linewidth=2, label=name)
@@ -158,12 +157,12 @@ def lines(
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_formatter("{x:,g}")
         axis.set_minor_formatter("")
-    return _finish(figure, axes, f"Plot of {ylabel} against {xlabel}: {', '.join(series)}")
+    return _with_legend(figure, axes, f"Plot of {ylabel} against {xlabel}: {', '.join(series)}")
 
 
 def bars(series: Mapping[str, Mapping[str, float]], ylabel: str) -> Plot:
-    """Groups of bars, one bar from each series. Every series has a value for every group."""
-    figure, axes = _canvas("", ylabel)
+    """Plot groups of bars, with one bar from each series. Every series has a value for every group."""
+    figure, axes = _labelled_figure("", ylabel)
     groups = list(next(iter(series.values()), {}))
     width, crowded = 0.8 / max(1, len(series)), len(groups) > 8
     styles = zip(cycle(COLOURS), cycle(["", "///", "..."]))
@@ -178,14 +177,14 @@ def bars(series: Mapping[str, Mapping[str, float]], ylabel: str) -> Plot:
     axes.grid(visible=False, axis="x")
     axes.margins(x=0.02, y=0.15)
     names = ", ".join(" ".join(group.split()) for group in groups)
-    return _finish(figure, axes, f"Bar chart of {ylabel} for {names}: {', '.join(series)}")
+    return _with_legend(figure, axes, f"Bar chart of {ylabel} for {names}: {', '.join(series)}")
 
 
 def side_by_side(merges: Sequence[int], panels: Mapping[str, Series]) -> Plot:
-    """For each of `panels`, named by what it measures, its series against the same merge counts."""
+    """Draw a plot for each of `panels`, which are named by what they measure, against the same merge counts."""
     figure = blank_figure(3.0)
     for axes, (ylabel, series) in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels.items()):
-        _dress(axes, "merges", ylabel)
+        _label_axes(axes, "merges", ylabel)
         colours = COLOURS if len(series) > 1 else COLOURS[-1:]
         for (name, values), colour, dashes in zip(series.items(), cycle(colours), cycle(DASHES)):
             axes.plot(merges, values, dashes, marker=".", color=colour, linewidth=2, label=name)
@@ -197,18 +196,12 @@ def side_by_side(merges: Sequence[int], panels: Mapping[str, Series]) -> Plot:
 
 
 def marker(plot: Plot, x: float, y: float, panel: int = 0) -> Html:
-    """A see-through layer with a dot at (x, y). Moving it is far cheaper than redrawing the plot."""
+    """Draw a see-through layer with a dot at (x, y). To move it is far cheaper than to redraw the plot."""
     spot = plot.spot(x, y, panel)
     return Html(
         f'<svg viewBox="0 0 {spot.width:.0f} {spot.height:.0f}" style="display:block;width:100%" role="img"'
         f' aria-label="Marker at {x:g} merges, {y:.2f} {safe(spot.ylabel)}">{_pin(spot)}</svg>'
     )
-
-
-def with_dot(plot: Plot, x: float, y: float) -> Plot:
-    """`plot`, not yet drawn, with the marker as a part of it."""
-    plot.add_dot(x, y)
-    return plot
 
 
 def _pin(spot: _Spot) -> Html:
@@ -220,24 +213,20 @@ def _pin(spot: _Spot) -> Html:
     )
 
 
-def _dot(axes: Axes, x: float, y: float) -> None:
-    axes.plot(x, y, "o", markersize=11, color="#ffc400", markeredgecolor="#111111")
-
-
 def blank_figure(height: float = SIZE[1]) -> Figure:
-    """A white figure as wide as the page, and `height` inches tall."""
+    """Make a white figure that is as wide as the page, and `height` inches tall."""
     from matplotlib.figure import Figure
 
     return Figure(figsize=(SIZE[0], height), dpi=DPI, layout="constrained", facecolor="white")
 
 
-def _canvas(xlabel: str, ylabel: str) -> tuple[Figure, Axes]:
+def _labelled_figure(xlabel: str, ylabel: str) -> tuple[Figure, Axes]:
     figure = blank_figure()
-    _dress(axes := figure.subplots(), xlabel, ylabel)
+    _label_axes(axes := figure.subplots(), xlabel, ylabel)
     return figure, axes
 
 
-def _dress(axes: Axes, xlabel: str, ylabel: str) -> None:
+def _label_axes(axes: Axes, xlabel: str, ylabel: str) -> None:
     axes.set_xlabel(valid_text(xlabel), fontsize=13, parse_math=False)
     axes.set_ylabel(valid_text(ylabel), fontsize=13, parse_math=False)
     axes.tick_params(labelsize=12)
@@ -246,7 +235,7 @@ def _dress(axes: Axes, xlabel: str, ylabel: str) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _finish(figure: Figure, axes: Axes, description: str) -> Plot:
+def _with_legend(figure: Figure, axes: Axes, description: str) -> Plot:
     handles: list[Any] = [*axes.containers, *axes.lines]  # matplotlib's own list skips names like "_x"
     names = [valid_text(handle.get_label()) for handle in handles]
     across = len(names) if sum(map(len, names)) + 6 * len(names) < 80 else 2

@@ -26,7 +26,7 @@ _SHAPELESS = regex.compile(
 
 
 def label(token: Token) -> Html:
-    """What a tile says: its text, signs for spaces and line ends, and hex for part of a character."""
+    """Return what a tile says: its text, with signs for spaces and line ends, and hex for part of a character."""
     text = _as_bytes(token).decode(errors="surrogateescape")
     widths = (1 if c.isprintable() or c in SIGNS else len("U+0000") for c in text[:LONGEST_LABEL])
     fitting = sum(width <= LONGEST_LABEL for width in accumulate(widths))
@@ -48,7 +48,7 @@ def _sign(part: str) -> str:
 def tile(
     token: Token, hover: str = "", *, marked: bool = False, unknown: bool = False, under: str = ""
 ) -> Html:
-    """One token. A marked tile has a heavy border; one without an ID is white, with a dashed border."""
+    """Draw one token. A marked tile has a heavy border. A tile without an ID is white, with a dashed border."""
     colour = "#ffffff" if unknown else COLOURS[crc32(_as_bytes(token)) % len(COLOURS)]
     border = "3px solid #d55e00;font-weight:bold" if marked else "2px dashed #c00000" if unknown else RULE
     foot = join(" ", tag("small", under, style="display:block;text-align:center")) if under else ""
@@ -65,7 +65,7 @@ def tiles(
     show_ids: bool = False,
     most: int = MOST_TILES,
 ) -> Html:
-    """The first `most` tokens, left to right in any script. `marked` holds positions."""
+    """Draw the first `most` tokens, from left to right in any script. `marked` holds positions."""
     shown = [_as_bytes(token) for token in tokens[:most]]
 
     def one(n: int) -> Html:
@@ -87,7 +87,7 @@ def tiles(
 
 
 def tile_rows(cuts: Sequence[Cut], newest: Token | None = None, most: int = MOST_TILES) -> Html:
-    """Several short texts side by side, `most` tiles in all, with each use of the `newest` token marked."""
+    """Draw several short texts side by side, in `most` tiles at most. Each use of the `newest` token is marked."""
     parts, room = [], most
     for tokens, ids in cuts:
         if tokens and room > 0:
@@ -103,6 +103,7 @@ def _not_drawn(count: int) -> Html:
 
 
 def _captioned(letters: bytes, drawn: Html) -> Html:
+    """Frame tiles that make sense only together, under the letters that they spell."""
     caption = tag("span", label(letters), dir="auto", style="display:block;text-align:center;font-size:1.2em")
     style = f"display:inline-block;margin:2px;padding:0 1px;border:{RULE};border-radius:6px"
     return join(tag("span", caption, "\n", drawn, style=style), "\n")

@@ -1,4 +1,4 @@
-"""Lesson 4."""
+"""The widget `Boundaries`, for lesson 4."""
 
 import bpe_core as bpe
 

@@ -1,4 +1,4 @@
-"""Lessons 6, 7, 9 and 12."""
+"""The widget `Compare`, for lessons 6, 7, 9 and 12."""
 
 from collections.abc import Mapping
 

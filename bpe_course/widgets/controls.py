@@ -12,8 +12,8 @@ from bpe_core.terms import valid_text
 from ..data.files import MOST_TYPED
 
 OWN = "your own"
-KINDS = ipw.IntSlider | ipw.SelectionSlider | ipw.Textarea | ipw.Text | ipw.Dropdown
-SWITCHES = ipw.Button | ipw.ToggleButton
+INPUTS = ipw.IntSlider | ipw.SelectionSlider | ipw.Textarea | ipw.Text | ipw.Dropdown
+BUTTONS = ipw.Button | ipw.ToggleButton
 
 
 class TextBox(ipw.Textarea):  # type: ignore[misc]
@@ -41,9 +41,8 @@ class NameBox(ipw.Text):  # type: ignore[misc]
         self.add_class("bpe-name")
 
     def text(self) -> str:
-        return (
-            valid_text(self.value).strip().strip("\"'")
-        )  # a file manager copies a path with quotes round it
+        """Return what was typed, without the quotes that a file manager puts round a copied path."""
+        return valid_text(self.value).strip().strip("\"'")
 
 
 class NumberBox(NameBox):
@@ -76,8 +75,8 @@ def slider(label: str, value: int, most: int, least: int = 0, step: int = 1) -> 
     return ipw.IntSlider(value, least, most, step, description=label, readout_format=",d", layout=layout)
 
 
-def stops(label: str, options: Any) -> ipw.SelectionSlider:
-    """A slider that rests only on `options`."""
+def stop_slider(label: str, options: Any) -> ipw.SelectionSlider:
+    """Make a slider that rests only on `options`."""
     return ipw.SelectionSlider(
         options=options, description=label, layout={"flex": "1 1 22em", "width": "auto"}
     )
@@ -95,12 +94,12 @@ def button(label: str, action: Callable[[], object]) -> ipw.Button:
 
 
 def row(*controls: ipw.Widget) -> ipw.HBox:
-    """Controls side by side, wrapping on a narrow page."""
+    """Put controls side by side. They wrap on a narrow page."""
     return ipw.HBox(controls).add_class("bpe-row")
 
 
 def presets(box: TextBox, texts: Mapping[str, str]) -> ipw.Dropdown:
-    """A menu that fills `box`, and that says "your own" once the box is edited."""
+    """Make a menu that fills `box`, and that says "your own" once the box is edited."""
     menu = choice("Example", [*texts, OWN])
 
     def name_the_text(_change: object = None) -> None:
@@ -113,7 +112,7 @@ def presets(box: TextBox, texts: Mapping[str, str]) -> ipw.Dropdown:
 
 
 def stepper(position: ipw.IntSlider) -> ipw.HBox:
-    """A slider with Back, Step and Play."""
+    """Put Back, Step and Play beside a slider."""
     clock = ipw.Play(interval=900, max=position.max, value=position.value, layout={"display": "none"})
     play = ipw.ToggleButton(description="Play", layout={"width": "5em"})  # Play's own buttons have no names
     for source, target in [((position, "value"), (clock, "value")), ((play, "value"), (clock, "playing"))]:
@@ -133,8 +132,8 @@ def stepper(position: ipw.IntSlider) -> ipw.HBox:
 
 
 def controls_in(widget: ipw.Widget) -> Iterator[ipw.Widget]:
-    """Everything inside `widget` that a person can operate."""
-    if isinstance(widget, KINDS | SWITCHES):
+    """Yield everything inside `widget` that a person can operate."""
+    if isinstance(widget, INPUTS | BUTTONS):
         yield widget
     for child in getattr(widget, "children", ()):
         yield from controls_in(child)

@@ -1,4 +1,4 @@
-"""Lesson 6."""
+"""The widget `CurveExplorer`, for lesson 6."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from .controls import TextBox, choice, row, slider
 from .panel import Panel
 from .plot_box import PlotBox
 
-RIVAL = "o200k_base"
+GPT_TO_COMPARE = "o200k_base"
 SAMPLE = "Each model maps to a database table. It is unbelievably tidy."
 
 
@@ -46,7 +46,7 @@ class CurveExplorer(Panel):
         name, n = self.measured_on.value, self.merges.value
         if name not in self._scores:
             text = self.held_out if name == "held-out text" else course_prose()
-            self._scores[name] = _Scores(bpe.curve(self.tok, text), gpt_level(RIVAL, text))
+            self._scores[name] = _Scores(bpe.curve(self.tok, text), gpt_level(GPT_TO_COMPARE, text))
         if (key := (name, self.axis.value)) not in self._plots:
             self._plots[key] = self._plot()
         curve, levels = self._scores[name]
@@ -60,9 +60,11 @@ class CurveExplorer(Panel):
             "in the vocabulary": tok.vocab_size,
             "tokens in the sample": len(sample.tokens),
         }
-        return join(figures(numbers), tiles(*sample, most=150), "" if levels else missing(described(RIVAL)))
+        return join(
+            figures(numbers), tiles(*sample, most=150), "" if levels else missing(described(GPT_TO_COMPARE))
+        )
 
-    def _plot(self) -> plots.Plot:
+    def _plot(self) -> plots.Curves:
         curve, levels = self._scores[self.measured_on.value]
         return plots.curves(
             {f"ours, on {self.measured_on.value}": curve}, levels, log=self.axis.value == "log"
@@ -73,5 +75,5 @@ class CurveExplorer(Panel):
 
     def still(self) -> plots.Plot | None:
         if scores := self._scores.get(self.measured_on.value):
-            return plots.with_dot(self._plot(), self.merges.value, scores.curve[self.merges.value])
+            return self._plot().with_dot(self.merges.value, scores.curve[self.merges.value])
         return None

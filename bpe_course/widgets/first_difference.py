@@ -1,4 +1,4 @@
-"""Lesson 11."""
+"""The widget `FirstDifference`, for lesson 11."""
 
 from collections.abc import Mapping
 from itertools import zip_longest

@@ -1,4 +1,4 @@
-"""Lesson 6."""
+"""The widget `GuessCurve`, for lesson 6."""
 
 from collections.abc import Sequence
 from math import ceil

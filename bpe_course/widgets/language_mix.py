@@ -1,4 +1,4 @@
-"""Lesson 8."""
+"""The widget `LanguageMix`, for lesson 8."""
 
 import re
 
@@ -69,7 +69,7 @@ class LanguageMix(Panel):
 
 
 def _menu(chosen: str) -> list[str]:
-    """The choices that need no download, and Django's languages if they are here."""
+    """List the languages that need no download, and Django's languages if they have been downloaded."""
     from_django = translated_languages() if corpus_is_ready() else []
     return list(dict.fromkeys(["Kannada", "Hindi", OWN, *from_django, chosen]))
 
@@ -79,7 +79,7 @@ def _a_paragraph_a_line(side: tuple[str, ...]) -> str:
 
 
 def _sample(texts: Parallel) -> tuple[str, str]:
-    """The first sentence of a held-out paragraph, in each language."""
+    """Return the first sentence of a held-out paragraph, in each language."""
     english, other = ([SENTENCE_END.split(text)[0] for text in hold_out(side)[1]] for side in texts)
     return min(zip(english, other), key=lambda pair: abs(len(pair[0].split()) - WORDS_SHOWN))
 

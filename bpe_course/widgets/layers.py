@@ -1,4 +1,4 @@
-"""Lesson 7."""
+"""The widget `Layers`, for lesson 7."""
 
 import bpe_core as bpe
 

@@ -1,4 +1,4 @@
-"""Lesson 2."""
+"""The widget `MergeGame`, for lesson 2."""
 
 import bpe_core as bpe
 from bpe_core.plain import count_pairs, replay

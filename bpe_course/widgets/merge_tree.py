@@ -1,4 +1,4 @@
-"""Lesson 3."""
+"""The widget `MergeTree`, for lesson 3."""
 
 from bisect import bisect
 from itertools import accumulate, groupby
@@ -26,18 +26,20 @@ class MergeTree(Panel):
         self.fired = slider("Merges fired", 0, 0)
         self.moving = (self.fired,)
         self._word: str | None = None
-        self._growth: _InAFile | _InOrder
+        self._history: _StepsOfOpenedFile | _StepsInOrder
         super().__init__(self.box, stepper(self.fired))
 
     def draw(self) -> Html:
         if (word := self.box.text()) != self._word:
-            self._growth = (
-                _InAFile(self.tok, word) if isinstance(self.tok, Opened) else _InOrder(self.tok, word)
+            self._history = (
+                _StepsOfOpenedFile(self.tok, word)
+                if isinstance(self.tok, Opened)
+                else _StepsInOrder(self.tok, word)
             )
-            self.fired.max = self.fired.value = len(self._growth.steps)
+            self.fired.max = self.fired.value = len(self._history.steps)
             self._word = word
-        steps = self._growth.steps
-        count, drawn, newest = self._growth.after(self.fired.value)
+        steps = self._history.steps
+        count, drawn, newest = self._history.after(self.fired.value)
         if not self.fired.value:
             said = line("No merge has fired.")
         elif n := steps[self.fired.value - 1]:
@@ -55,13 +57,13 @@ class MergeTree(Panel):
         )
 
 
-class _Moment(NamedTuple):
+class _AfterSteps(NamedTuple):
     tokens: int
     drawn: list[Tree]
     newest: Any
 
 
-class _InOrder:
+class _StepsInOrder:
     """A word under one of our tokenizers, where each token has one merge, and the merges fire in order."""
 
     def __init__(self, tok: bpe.Tokenizer, word: str) -> None:
@@ -69,14 +71,14 @@ class _InOrder:
         totals = token_counts(tok, word)
         self.steps = [n for n in range(1, len(totals)) if totals[n] < totals[n - 1]]
 
-    def after(self, steps: int) -> _Moment:
+    def after(self, steps: int) -> _AfterSteps:
         earlier = self.tok.after([0, *self.steps][steps])
         tokens = earlier.tokens(self.word)
         drawn = tokens[: bisect(list(accumulate(map(len, tokens[:MOST_DRAWN]))), MOST_DRAWN)]
-        return _Moment(len(tokens), trees(drawn, earlier.merges), earlier.vocab[-1] if steps else "")
+        return _AfterSteps(len(tokens), trees(drawn, earlier.merges), earlier.vocab[-1] if steps else "")
 
 
-class _InAFile:
+class _StepsOfOpenedFile:
     """A word under an opened file, where a token's tree depends on which of its merges fired."""
 
     def __init__(self, tok: Opened, word: str) -> None:
@@ -84,7 +86,7 @@ class _InAFile:
         self.groups = [list(group) for _, group in groupby(firings, lambda each: (each.merge, each.token))]
         self.steps = [group[0].merge for group in self.groups]
 
-    def after(self, steps: int) -> _Moment:
+    def after(self, steps: int) -> _AfterSteps:
         roots = dict(enumerate(map(Tree, self.letters)))  # by the place of the first letter
         for group in self.groups[:steps]:
             for merge, start, stop, token in group:
@@ -93,4 +95,4 @@ class _InAFile:
         starts = sorted(roots)
         ends = [*starts[1:], len(self.letters)]
         drawn = [roots[start] for start in starts[: bisect(ends, MOST_DRAWN)]]
-        return _Moment(len(roots), drawn, self.groups[steps - 1][0].token if steps else "")
+        return _AfterSteps(len(roots), drawn, self.groups[steps - 1][0].token if steps else "")

@@ -1,4 +1,4 @@
-"""Lesson 15."""
+"""The widget `NextToken`, for lesson 15."""
 
 from functools import partial
 
@@ -41,7 +41,7 @@ class NextToken(Panel):
             self._go_on_from(self.ids[:-1])
 
     def _go_on_from(self, ids: list[int]) -> None:
-        with self.undrawn():
+        with self.without_drawing():
             self.ids = ids
             self.box.value = self._text = self.model.tokenizer.decode(ids)
         self.refresh()

@@ -1,4 +1,4 @@
-"""Lesson 9."""
+"""The widget `OwnCurve`, for lesson 9."""
 
 import os
 from contextlib import suppress
@@ -43,7 +43,7 @@ class OwnCurve(Panel):
         self._start(wait=len(source.text) <= MOST_TYPED)
 
     def _why_none(self) -> str:
-        """Why there is no tokenizer for the text and the merges that are chosen now, or "" if there is one."""
+        """Say why there is no tokenizer for the text and the merges that are chosen now, or "" if there is one."""
         if self.tok is None:
             return "Nothing is trained yet."
         if self.trained_on != self.source.text:
@@ -68,7 +68,7 @@ class OwnCurve(Panel):
         ran_out = (
             aside("Training stopped early: no pair repeats any more.") if len(tok.merges) < wanted else ""
         )
-        with self.undrawn():
+        with self.without_drawing():
             self.tok, self.trained_on, self._wanted = tok, text, wanted
             self.summary = join(figures(numbers), ran_out, "" if levels else missing(described("o200k_base")))
             self.saved.value = ""
@@ -76,7 +76,7 @@ class OwnCurve(Panel):
         self.refresh()
 
     def _save(self) -> None:
-        with self.undrawn(), errors_shown_in(self.saved):  # no training may end in between
+        with self.without_drawing(), errors_shown_in(self.saved):  # no training may end in between
             if self.tok is None or self._why_none():
                 raise ValueError(f"Not saved. {self._why_none()} Press Train first, and let it finish.")
             if not (name := self.file.text()):
@@ -102,7 +102,7 @@ class OwnCurve(Panel):
 
 
 def _holds(path: Path, tok: bpe.Tokenizer) -> bool:
-    """Whether `tok` is saved there already, as it is after the first half of a double click."""
+    """Say whether `tok` is saved there already, as it is after the first half of a double click."""
     with suppress(OSError, ValueError):
         return path.is_file() and bpe.Tokenizer.load(path) == tok
     return False

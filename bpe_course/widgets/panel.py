@@ -21,8 +21,8 @@ SNAPSHOT = "This is a snapshot: run the lesson to get the controls."
 EXPECTED = (ValueError, OSError, DataUnavailable)  # their messages are written for the learner
 
 
-class _Polish(AnyWidget):
-    """Invisible. It brings the panel's style and its help for keyboards and screen readers."""
+class _PanelAssets(AnyWidget):
+    """An invisible widget that brings the panel's style and its help for keyboards and screen readers."""
 
     _esm = (HERE / "panel.js").read_text(encoding="utf-8")
     _css = (HERE / "panel.css").read_text(encoding="utf-8")
@@ -30,14 +30,17 @@ class _Polish(AnyWidget):
 
 
 class Panel(ipw.VBox):  # type: ignore[misc]
-    """Subclasses pass their rows of controls and write `draw`. The first line of the docstring is the caption."""
+    """The base of every widget. A subclass passes its rows of controls, and writes `draw`.
+
+    The first line of a subclass's docstring is its caption.
+    """
 
     moving: tuple[ipw.Widget, ...] = ()  # the sliders and menus that still move in an exported page
 
     def __init__(self, *rows: ipw.Widget, below: tuple[ipw.Widget, ...] = ()) -> None:
         self.view = ipw.HTML()
-        self._drawing, self._turn = False, RLock()
-        super().__init__([_Polish(), *rows, self.view, *below])
+        self._drawing, self._lock = False, RLock()
+        super().__init__([_PanelAssets(), *rows, self.view, *below])
         self.add_class("bpe-panel")
         for control in controls_in(self):
             if isinstance(control, ipw.ValueWidget):
@@ -49,14 +52,14 @@ class Panel(ipw.VBox):  # type: ignore[misc]
 
     def refresh(self, _change: object = None) -> None:
         """Draw again. Changes that `draw` itself makes to the controls do not start another round."""
-        with self.undrawn() as was_drawing, errors_shown_in(self.view):
+        with self.without_drawing() as was_drawing, errors_shown_in(self.view):
             if not was_drawing:
                 self.view.value = self.draw()
 
     @contextmanager
-    def undrawn(self) -> Iterator[bool]:
-        """Change several things, with no drawing in between. Gives whether that was so already."""
-        with self._turn:  # background work draws too
+    def without_drawing(self) -> Iterator[bool]:
+        """Let several things change with no drawing in between. Gives True if drawing was already held back."""
+        with self._lock:  # background work draws too
             before, self._drawing = self._drawing, True
             try:
                 yield before
@@ -68,15 +71,15 @@ class Panel(ipw.VBox):  # type: ignore[misc]
         return (type(self).__doc__ or "").partition("\n")[0]
 
     def snapshot(self) -> Html:
-        """All that the controls change, as HTML."""
+        """Return everything that the controls change, as HTML."""
         return Html(self.view.value)
 
     def still(self) -> Plot | None:
-        """The plot to store in a notebook, for a widget that is mainly a plot."""
+        """Return the plot to store in a notebook, if the widget is mainly a plot."""
         return None
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The live view, and for a page without a kernel, a snapshot and a line of text."""
+        """Return the live view, and also a snapshot and a line of text for a page that has no kernel."""
         if plot := self.still():
             bundle, metadata = plot._repr_mimebundle_()
         else:
@@ -88,7 +91,7 @@ class Panel(ipw.VBox):  # type: ignore[misc]
 
 @contextmanager
 def errors_shown_in(view: ipw.HTML) -> Iterator[None]:
-    """JupyterLab shows nothing when a control's callback fails, so the widget has to."""
+    """Show any error in `view`, because JupyterLab shows nothing when a control's callback fails."""
     try:
         yield
     except EXPECTED as error:

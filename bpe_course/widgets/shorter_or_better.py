@@ -1,4 +1,4 @@
-"""Lesson 14."""
+"""The widget `ShorterOrBetter`, for lesson 14."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -13,43 +13,43 @@ from ..topics.models.scoring import ORDERS, STOPS, Score, sweep, within_limit
 from ..topics.reporting import Report
 from ..views import plots
 from ..views.markup import Html, aside, counted, figures, join, line, notice, tag, titled
-from .controls import button, choice, row, stops
+from .controls import button, choice, row, stop_slider
 from .panel import Panel
 from .plot_box import PlotBox
 from .worker import Worker
 from .your_text import YourText
 
-LESSONS = "the lesson's text"
-CLOSE = 1.06  # the close-up has the scores up to this many times the best of all
+LESSON_TEXT = "the lesson's text"
+CLOSE_UP = 1.06  # the close-up has the scores up to this many times the best of all
 
 
 class ShorterOrBetter(Panel):
     """Tokens per word beside bits per byte, with one slider over both."""
 
     def __init__(self, scores: Sequence[Score]) -> None:
-        self.merges, self.order = stops("Merges", [0]), choice("The model counts", ORDERS, "triples")
+        self.merges, self.order = stop_slider("Merges", [0]), choice("The model counts", ORDERS, "triples")
         self.source, self.worker = YourText({"everyday paragraphs": " ".join(everyday())}), Worker()
         self.markers = ipw.HTML(), ipw.HTML(), ipw.HTML()
         self.picture = PlotBox(*self.markers)
         self.moving = self.order, self.merges
         self.heading, self.waiting = ipw.HTML(), ipw.HTML()
-        self._take(LESSONS, None, scores)
+        self._take(LESSON_TEXT, None, scores)
         run = button("Run on this text", self._start)
-        back = button(f"Back to {LESSONS}", lambda: self._change_to(LESSONS, None, scores))
+        back = button(f"Back to {LESSON_TEXT}", lambda: self._change_to(LESSON_TEXT, None, scores))
         own = ipw.VBox([self.source, row(run, back), self.worker, self.waiting])
         below = (ipw.Accordion([own], titles=["Your own text"]),)
         super().__init__(row(self.merges, self.order), self.heading, self.picture, below=below)
         self.source.observe(self.refresh, ["text", "origin"])
 
     def _take(self, origin: str, text: str | None, scores: Sequence[Score]) -> None:
-        """`text` is the learner's, or None for the lesson's."""
+        """Make these the scores that are shown. `text` is the learner's text, or None for the lesson's."""
         self.origin, self.text, self.scores = origin, text, {score.merges: score for score in scores}
-        self.ceiling = CLOSE * min(min(score.bits_per_byte.values()) for score in scores)
+        self.ceiling = CLOSE_UP * min(min(score.bits_per_byte.values()) for score in scores)
         self.plot = self._plot()
         self.merges.options = [(f"{n:,}", n) for n in self.scores]
 
     def _change_to(self, origin: str, text: str | None, scores: Sequence[Score]) -> None:
-        with self.undrawn():
+        with self.without_drawing():
             self.worker.cancel()
             self._take(origin, text, scores)
         self.refresh()
@@ -69,7 +69,7 @@ class ShorterOrBetter(Panel):
         if self.text == self.source.text:
             name, self.waiting.value = self.source.origin, ""
         else:
-            name = LESSONS if self.text is None else f"an earlier text ({self.origin})"
+            name = LESSON_TEXT if self.text is None else f"an earlier text ({self.origin})"
             self.waiting.value = notice(f"This text is not measured yet. The figures above are for {name}.")
         self.heading.value = titled(f"Measured on {name}")
         return name
@@ -83,10 +83,8 @@ class ShorterOrBetter(Panel):
         plot = plots.side_by_side(list(self.scores), panels)
         for axes in plot.figure.axes:
             axes.tick_params("x", labelsize=10)
-        if legend := plot.figure.axes[
-            -1
-        ].get_legend():  # it would cover the curves, and the panel before has it
-            legend.remove()
+        if legend := plot.figure.axes[-1].get_legend():
+            legend.remove()  # it would cover the curves, and the panel before has the same one
         return plot
 
     def draw(self) -> Html:

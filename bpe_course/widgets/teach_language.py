@@ -1,4 +1,4 @@
-"""Lesson 13."""
+"""The widget `TeachLanguage`, for lesson 13."""
 
 import os
 from collections.abc import Mapping
@@ -44,7 +44,7 @@ class TeachLanguage(Panel):
         saving = row(self.folder, button("Save", self._save))
         choices = row(self.base, self.language), self.source, row(self.merges)
         super().__init__(*choices, saving, self.saved, self.worker)
-        self.merges.observe(self._unsaved, "value")
+        self.merges.observe(self._clear_saved_notice, "value")
         for control, name in [(self.base, "value"), (self.language, "value"), (self.source, "text")]:
             control.observe(self._start, name)
         self._start()
@@ -53,11 +53,11 @@ class TeachLanguage(Panel):
     def _choices(self) -> tuple[str, str, str]:
         return self.base.value, self.language.value, self.source.text if self.language.value == OWN else ""
 
-    def _unsaved(self, _change: object = None) -> None:
+    def _clear_saved_notice(self, _change: object = None) -> None:
         self.saved.value = ""
 
     def _start(self, _change: object = None) -> None:
-        self._unsaved()
+        self._clear_saved_notice()
         self.source.layout.display = None if self.language.value == OWN else "none"
         self.refresh()
         self.worker.start(self._teach, wait=len(self._choices[2]) <= MOST_TYPED)
@@ -71,12 +71,13 @@ class TeachLanguage(Panel):
             training = hold_out(everyday(language))[0]
             held_out, english = held_out_text(language), held_out_text("English")
         base = self.bases[name]
-        taught = teach(_opened(base) if isinstance(base, str) else base, training, held_out, english, report)
+        tok = _opened(gpt_for_lesson(base)) if isinstance(base, str) else base
+        taught = teach(tok, training, held_out, english, report)
         self._result = choices, taught, " ".join(held_out[:60].split()[:4])
         self.refresh()
 
     def _save(self) -> None:
-        with self.undrawn(), errors_shown_in(self.saved):
+        with self.without_drawing(), errors_shown_in(self.saved):
             if not self._result or self._result[0] != self._choices:
                 raise ValueError("Not saved, as nothing is measured for these choices yet.")
             if not (name := self.folder.text()):
@@ -114,7 +115,7 @@ class TeachLanguage(Panel):
 
 
 def _holds(folder: Path, tok: bpe.Tokenizer) -> bool:
-    """Whether `tok` is saved there already, as it is after the first half of a double click."""
+    """Say whether `tok` is saved there already, as it is after the first half of a double click."""
     with TemporaryDirectory() as scratch:
         save_transformers(tok, scratch)
         files = {folder / file.relative_to(scratch): file for file in Path(scratch).rglob("*.*")}
@@ -123,6 +124,4 @@ def _holds(folder: Path, tok: bpe.Tokenizer) -> bool:
         )
 
 
-@cache
-def _opened(vocabulary: str) -> bpe.Tokenizer:
-    return from_tiktoken(gpt_for_lesson(vocabulary))
+_opened = cache(from_tiktoken)  # opening a GPT vocabulary takes seconds

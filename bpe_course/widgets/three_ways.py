@@ -1,4 +1,4 @@
-"""Lesson 1."""
+"""The widget `ThreeWays`, for lesson 1."""
 
 from string import printable
 

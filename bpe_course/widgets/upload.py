@@ -23,7 +23,7 @@ class Upload(AnyWidget):
         self.on_msg(lambda _, message, buffers: self.receive(message, buffers))
 
     def receive(self, message: dict[str, Any], buffers: list[bytes]) -> None:
-        """One message from the browser."""
+        """Take one message from the browser: the start of an upload, a piece of a file, or the end."""
         if message["step"] == "begin":
             self._files = {name: bytearray() for name in message["names"]}
         elif message["step"] == "piece":

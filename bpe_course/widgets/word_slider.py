@@ -1,4 +1,4 @@
-"""Lesson 5."""
+"""The widget `WordSlider`, for lesson 5."""
 
 import bpe_core as bpe
 from bpe_core.interop import Opened

@@ -27,7 +27,8 @@ class _Stopped(BaseException):
 
 
 @cache
-def _turns() -> Queue[Callable[[], None]]:
+def _job_queue() -> Queue[Callable[[], None]]:
+    """Return the queue that all widgets share. The first call starts the thread that works through it."""
     waiting: Queue[Callable[[], None]] = Queue()
 
     def serve() -> None:
@@ -51,19 +52,22 @@ class Worker(ipw.VBox):  # type: ignore[misc]
         self.status = ipw.HTML()
         self._running = row(self.bar, button("Stop", self.stop))
         self._running.layout.display = "none"
-        self._stops: dict[Hashable, Event] = {}  # each is set once its job is stopped or over
-        self._turn = RLock()  # or a late report could bring the bar back after Stop
+        self._stop_signals: dict[Hashable, Event] = {}  # each is set once its job is stopped or over
+        self._lock = RLock()  # or a late report could bring the bar back after Stop
         super().__init__([self._running, self.status])
 
     def start(self, job: Job, wait: bool = False, purpose: Hashable = None) -> None:
-        """Queue `job`. It replaces only a job with the same `purpose`. `wait` holds if no other is ahead."""
-        with self._turn:
-            if earlier := self._stops.get(purpose):
+        """Queue `job`, in place of any earlier job with the same `purpose`.
+
+        With `wait`, return only when the job is done, unless other jobs are ahead of it.
+        """
+        with self._lock:
+            if earlier := self._stop_signals.get(purpose):
                 earlier.set()
-            stop = self._stops[purpose] = Event()
-            if ahead := _turns().unfinished_tasks:
+            stop = self._stop_signals[purpose] = Event()
+            if ahead := _job_queue().unfinished_tasks:
                 self._show(WAITING, 0)
-        _turns().put(lambda: self._run(job, stop, show_progress=ahead > 0 or not wait))
+        _job_queue().put(lambda: self._run(job, stop, show_progress=ahead > 0 or not wait))
         if wait and not ahead:
             try:
                 self.wait()
@@ -72,11 +76,11 @@ class Worker(ipw.VBox):  # type: ignore[misc]
                 raise
 
     def wait(self) -> None:
-        _turns().join()
+        _job_queue().join()
 
     def cancel(self) -> None:
-        with self._turn:
-            for stop in self._stops.values():
+        with self._lock:
+            for stop in self._stop_signals.values():
                 stop.set()
             self._hide()
 
@@ -95,7 +99,7 @@ class Worker(ipw.VBox):  # type: ignore[misc]
 
         def report(doing: str, share: float) -> None:
             nonlocal last_shown
-            with self._turn:
+            with self._lock:
                 if stop.is_set():
                     raise _Stopped
                 if show_progress and monotonic() - last_shown > 0.15:
@@ -110,11 +114,11 @@ class Worker(ipw.VBox):  # type: ignore[misc]
                 self._end(stop)
 
     def _end(self, stop: Event) -> None:
-        with self._turn:
+        with self._lock:
             if stop.is_set():
                 return
             stop.set()
-            if all(other.is_set() for other in self._stops.values()):
+            if all(other.is_set() for other in self._stop_signals.values()):
                 self._hide()
             else:
                 self._show(WAITING, 0)

@@ -44,7 +44,7 @@ class YourText(ipw.VBox):  # type: ignore[misc]
 
     def _use_box(self, _change: object = None) -> None:
         if not self._filling:
-            with self._or_the_text_before():
+            with self._keeping_old_text_on_error():
                 text = self.box.text()
                 self._take(text, f"“{text[:20]}…”" if self.menu.value == OWN else self.menu.value)
 
@@ -60,7 +60,7 @@ class YourText(ipw.VBox):  # type: ignore[misc]
             self.status.value = notice("Type the path of a file or folder first.")
 
     def _use_files(self, read: Callable[[], Reading], from_disk: str = "") -> None:
-        with self._or_the_text_before():
+        with self._keeping_old_text_on_error():
             reading = read()
             name = from_disk or ", ".join(reading.texts)
             short_name = name if len(name) <= LONGEST_NAME else "…" + name[-LONGEST_NAME:]
@@ -80,7 +80,7 @@ class YourText(ipw.VBox):  # type: ignore[misc]
             self.text, self.origin = text, origin
 
     @contextmanager
-    def _or_the_text_before(self) -> Iterator[None]:
+    def _keeping_old_text_on_error(self) -> Iterator[None]:
         """If a new text cannot be had, say why, and which one is still in use."""
         taken = False
         with errors_shown_in(self.status):

@@ -13,7 +13,7 @@ LIVE_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def drop_live_views(notebook: Notebook) -> None:
-    """A notebook that does not use the course, or that stores its widgets' state, is left as it is."""
+    """Remove the live views from a lesson's outputs. Leave other notebooks, and any that stores its widgets' state."""
     cells = notebook.get("cells", [])
     if "widgets" not in notebook.get("metadata", {}) and any("bpe_course" in source(cell) for cell in cells):
         for cell in cells:

@@ -12,7 +12,7 @@ from nbformat import v4
 from authoring.contents import with_table
 from authoring.figures import faults, measuring_code
 from authoring.running import run
-from authoring.store import TIMING, settled
+from authoring.store import TIMING, without_noise
 from bpe_course.exercises.catalogue import catalogue
 from bpe_course.exercises.solutions import solution_code
 from bpe_course.lessons import ANSWER, exercise_set_by, lessons, notebooks, numbers
@@ -60,7 +60,7 @@ def test_stored_executed_and_clean(lesson):
     outputs = [output for cell in code for output in cell.outputs]
     assert not [out for out in outputs if out.output_type == "error" or out.get("name") == "stderr"]
     assert not re.search(f"widget-state|site-packages|/home/|/root/|/tmp/|{NOTICE}", json.dumps(notebook))
-    assert settled(deepcopy(notebook), before=[]) == notebook
+    assert without_noise(deepcopy(notebook), before=[]) == notebook
     assert not any(re.fullmatch(r"\d\d-\d\d", cell.id) for cell in notebook.cells)
 
 
@@ -155,7 +155,7 @@ def test_a_timing_is_stored_again_only_when_its_cell_changes():
         return v4.new_code_cell(source, outputs=[output], metadata={"tags": [TIMING], "scrolled": True})
 
     notebook = v4.new_notebook(cells=[timed("same()", "2 s"), timed("edited()", "2 s")])
-    same, edited = settled(notebook, before=[timed("same()", "1 s"), timed("original()", "1 s")]).cells
+    same, edited = without_noise(notebook, before=[timed("same()", "1 s"), timed("original()", "1 s")]).cells
     assert (same.outputs[0].text, edited.outputs[0].text, same.metadata) == ("1 s", "2 s", {"tags": [TIMING]})
 
 

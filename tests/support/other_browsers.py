@@ -18,7 +18,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 Keys = webdriver.Keys
 
-MOST_SECONDS = 180  # seconds, after which a test fails where it would hang
+MOST_SECONDS = 180  # after which a test fails where it would hang
 
 
 def program(*names):

@@ -14,7 +14,7 @@ from bpe_course.views.markup import as_text
 from bpe_course.widgets.controls import controls_in
 from bpe_course.widgets.worker import Worker
 
-MOST_SECONDS = 60  # seconds, after which a test fails where it would hang
+MOST_SECONDS = 60  # after which a test fails where it would hang
 
 
 @cache

@@ -67,7 +67,10 @@ def answer_sheet(sentence: str) -> Html:
 
 
 def _written_out(sentence: str) -> Html:
-    """What still gives the order once the tiles are cut out. Where the text alone would not, a second line does."""
+    """Write out the sentence, so that the class knows the order once the tiles are cut out.
+
+    If the tiles cannot be told from the text alone, a second line gives them one by one.
+    """
     text = tag("p", "The sentence: ", tag("bdi", sentence, **{"class": "sentence"}))
     if sentence.isascii() and sentence.isprintable() and sentence == " ".join(sentence.split()):
         return text

@@ -18,7 +18,7 @@ _SEAMS = re.compile(r"(?<=\n)|(?=<div)")  # frames share most of their tiles, ro
 
 
 def recorded(panel: Panel) -> Html:
-    """`panel` as it stands, and as it draws itself for each setting of its `moving` controls."""
+    """Return `panel` as HTML that holds its picture for each setting of its `moving` controls."""
     pieces: dict[str, int] = {}
     stepped = any(control.description == "Step" for control in controls_in(panel))
     opening = [control.value for control in panel.moving]
@@ -42,10 +42,10 @@ def recorded(panel: Panel) -> Html:
         {"name": control.description, "menu": isinstance(control, ipw.Dropdown), "label": _label(control)}
         for control in panel.moving
     ]
-    with panel.undrawn():
+    with panel.without_drawing():
         first, frames = picture(), walk(0)
-    film = {"controls": controls, "frames": frames, "pieces": list(pieces)}
-    data = json.dumps(film, ensure_ascii=False, separators=(",", ":"))
+    recording = {"controls": controls, "frames": frames, "pieces": list(pieces)}
+    data = json.dumps(recording, ensure_ascii=False, separators=(",", ":"))
     return tag(
         "figure",
         tag("figcaption", aside(panel.caption)),
@@ -57,7 +57,7 @@ def recorded(panel: Panel) -> Html:
 
 
 def stops(values: Sequence[int], opening: int) -> list[int]:
-    """Round numbers among a slider's `values`. They are closest at the start, where most changes.
+    """Pick the round numbers among a slider's `values`. They are closest at the start, where most changes.
 
     >>> stops(range(41), opening=12)
     [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 35, 40]
@@ -69,7 +69,7 @@ def stops(values: Sequence[int], opening: int) -> list[int]:
 
 
 def _settings(control: ipw.Widget, opening: Any, every: bool) -> dict[str, Any]:
-    """The values to draw, by the label that the control gives each."""
+    """Return the values at which to draw a control, by the label that it gives each."""
     if isinstance(control, ipw.IntSlider):
         values = range(control.min, control.max + 1, control.step)
         return {f"{n:,}": n for n in (values if every else stops(values, opening))}

@@ -13,7 +13,7 @@ SCRIPT = Path(__file__).with_name("frames.js").read_text(encoding="utf-8")
 
 
 def page(name: str, titles: Mapping[str, str], body: Html) -> str:
-    """A whole HTML file, with a menu of all the `titles` by file name."""
+    """Return a whole HTML file, with a menu of all the pages. `titles` gives their titles by file name."""
     links = (
         tag("li", tag("a", title, href=file) if file != name else tag("b", title))
         for file, title in titles.items()

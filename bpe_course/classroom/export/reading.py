@@ -22,17 +22,13 @@ def page_name(notebook: str) -> str:
     return "index.html" if notebook.startswith("00") else notebook.removesuffix(".ipynb") + ".html"
 
 
-def title(cells: list[Cell]) -> str:
-    return source(cells[0]).partition("\n")[0].lstrip("# ").strip()
-
-
 def lesson_page(lesson: Lesson) -> Html:
-    """The lesson, with the controls that can move."""
+    """Return the lesson as HTML, with the controls that can move without a kernel."""
     return as_html(json.loads(lesson.path.read_bytes())["cells"], moving_widgets(lesson))
 
 
 def as_html(cells: list[Cell], moving: Mapping[int, Html] | None = None) -> Html:
-    """`moving` holds what to show in place of a cell's stored outputs, by the cell's position."""
+    """Return the cells as HTML. `moving` holds what to show in place of a cell's outputs, by its position."""
     kept = ((n, cell) for n, cell in enumerate(cells) if ONLY_LIVE not in _tags(cell))
     return join(*(_cell(cell, (moving or {}).get(n)) for n, cell in kept))
 

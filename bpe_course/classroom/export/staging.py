@@ -31,13 +31,13 @@ MOVING: dict[str, tuple[str, ...] | None] = {
 
 
 def moving_widgets(lesson: Lesson) -> dict[int, Html]:
-    """Each widget whose downloads are here, with its frames, by the position of its cell."""
+    """Record the frames of each widget whose downloads are here, by the position of its cell."""
     ready = tuple(n for n, widget in _widgets(lesson) if not _lacking(lesson, widget))
     return _recorded(lesson, ready)
 
 
 def lacking(lesson: Lesson) -> list[str]:
-    """The downloads without which some of the lesson's widgets are still pictures."""
+    """Return the missing downloads that leave some of the lesson's widgets as still pictures."""
     return [name for _, widget in _widgets(lesson) for name in _lacking(lesson, widget)]
 
 

@@ -11,7 +11,7 @@ _LIVE_WORDS = re.compile(rf'(?s)<span class="{ONLY_LIVE}">.*?</span> ?')
 
 
 def without_live_words(text: str) -> str:
-    """HTML or Markdown, less the spans that speak of controls which only a kernel has.
+    """Return HTML or Markdown without the spans that speak of controls which only a kernel has.
 
     >>> without_live_words('Count. <span class="needs-kernel">Click it.</span> Glue.')
     'Count. Glue.'
@@ -20,6 +20,6 @@ def without_live_words(text: str) -> str:
 
 
 def for_readers(markup: str) -> Html:
-    """An output with no notice of whose code ran or what to download, and no call to use a control."""
+    """Remove an output's notices of whose code ran or what to download, and its calls to use a control."""
     still = markup.replace(SNAPSHOT, STILL)
     return Html(without_live_words(_NOTICES.sub("", still)))

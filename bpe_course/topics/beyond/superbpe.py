@@ -32,7 +32,7 @@ def one_character_each(tok: bpe.Tokenizer, tokens: list[str]) -> str:
 
 
 def train_superbpe(text: str, sizes: Iterable[int], switch: float = 0.9) -> dict[int, SuperBPE]:
-    """A tokenizer for each vocabulary size. The word boundary is lifted once `switch` of it is filled."""
+    """Train a tokenizer for each vocabulary size. Merges may cross words once the share `switch` of it is full."""
     sizes = sorted(sizes)
     if not 0 <= switch <= 1 or sizes[-1] > 50_000:  # from 55,296 on, numbers stop being characters
         raise ValueError("switch takes a share from 0 to 1, and sizes go up to 50,000")

@@ -6,7 +6,7 @@ from math import inf, log
 
 import bpe_core as bpe
 
-LONGEST = 16
+LONGEST = 16  # characters in a piece
 KEEP = 0.75  # the share of pieces that survives one round of pruning
 
 
@@ -41,7 +41,7 @@ class Unigram:
 
 
 def train_unigram(text: str, sizes: Iterable[int]) -> dict[int, Unigram]:
-    """A tokenizer for each vocabulary size, from one run. Uses are counted in each word's best cut only."""
+    """Train a tokenizer for each vocabulary size, in one run. Uses are counted in each word's best cut only."""
     words = Counter(bpe.chunks(text, "words"))
     letters = sorted(set(text))
     sizes = sorted(sizes, reverse=True)
@@ -59,7 +59,7 @@ def train_unigram(text: str, sizes: Iterable[int]) -> dict[int, Unigram]:
 
 
 def _candidates(words: Counter[str], most: int) -> dict[str, int]:
-    """The repeated stretches of words that cover the most text, with their counts."""
+    """Return the repeated stretches of words that cover the most text, with their counts."""
     counts: Counter[str] = Counter()
     for word, times in words.items():
         for start in range(len(word)):
@@ -70,6 +70,7 @@ def _candidates(words: Counter[str], most: int) -> dict[str, int]:
 
 
 def _uses(words: Counter[str], costs: Mapping[str, float]) -> Counter[str]:
+    """Count how often each piece is used when every word gets its cheapest cut."""
     uses: Counter[str] = Counter()
     for word, times in words.items():
         for piece in best_cut(word, costs, LONGEST):
@@ -78,7 +79,7 @@ def _uses(words: Counter[str], costs: Mapping[str, float]) -> Counter[str]:
 
 
 def _costs(uses: Mapping[str, int], letters: list[str]) -> dict[str, float]:
-    """Minus the log of each piece's share of all uses. Characters always stay, so any word can be cut."""
+    """Give each piece a cost: minus the log of its share of all uses. Characters stay, so any word can be cut."""
     counts = dict.fromkeys(letters, 1) | dict(uses)
     total = sum(counts.values())
     # Rounded to a power of two, so that sums are exact and equal cuts tie the same way on every machine.

@@ -24,7 +24,7 @@ def longest_match(text: str, vocab: Container[str]) -> list[str]:
 
 
 def gain(together: int, left: int, right: int, total: int) -> float:
-    """How often a pair occurs, times the log of how many times more often that is than by chance."""
+    """Score a pair: its count, times the log of how many times higher that count is than chance would give."""
     by_chance = left * right / total
     return together * log(together / by_chance)
 
@@ -75,7 +75,7 @@ class WithSpaces:
 
 
 def train_wordpiece(text: str, sizes: Iterable[int]) -> dict[int, WordPiece]:
-    """A tokenizer for each vocabulary size, from one run."""
+    """Train a tokenizer for each vocabulary size, in one run."""
     words = Counter(text.split())
     letters = sorted(set().union(*words))
     vocab = dict.fromkeys([UNKNOWN, *letters, *(INSIDE + letter for letter in letters)])

@@ -27,9 +27,9 @@ class _Runs(NamedTuple):
 
     keys: Array  # in order: its context's number times the size of the vocabulary, plus its last token
     counts: Array
-    # After how many different tokens it came. A shorter run is asked about only what is new to the longer
-    # one, so this counts in its place: "Francisco" is common, but is a poor guess anywhere but after "San".
-    settings: Array
+    # How many different tokens came before it. When the model falls back on a shorter run, it uses this in
+    # place of the count: "Francisco" is common, but is a poor guess anywhere but after "San".
+    predecessors: Array
 
 
 class CountingModel:
@@ -47,12 +47,12 @@ class CountingModel:
             if self._runs:
                 endings = np.empty_like(keys)  # for each run, the number of what follows its first token
                 endings[numbers] = shorter[1:]
-                np.add.at(self._runs[-1].settings, endings, 1)
+                np.add.at(self._runs[-1].predecessors, endings, 1)
             self._runs.append(_Runs(keys, counts, np.zeros_like(counts)))
             shorter = numbers
 
     def predict(self, ids: Sequence[int], order: int | None = None) -> Array:
-        """The probability of each token of the vocabulary, as the one that follows `ids`."""
+        """Return the probability of each token of the vocabulary, as the one that follows `ids`."""
         result = np.full(self.vocab_size, 1 / self.vocab_size)
         for reach, (keys, counts) in enumerate(self._tables(order)[: len(ids) + 1]):
             first = self._number(self._valid(ids[len(ids) - reach :])) * self.vocab_size
@@ -63,7 +63,7 @@ class CountingModel:
         return result
 
     def probabilities(self, ids: Sequence[int], order: int | None = None) -> Array:
-        """What `predict` gives each of `ids` after the ones before it, worked out for all at once."""
+        """Return what `predict` gives each of `ids` after the ones before it, worked out for all at once."""
         tokens = self._valid(ids)
         result = np.full(len(tokens), 1 / self.vocab_size)
         contexts = np.zeros(len(tokens), dtype=np.int64)
@@ -79,11 +79,11 @@ class CountingModel:
         return result
 
     def bits(self, ids: Sequence[int], order: int | None = None) -> float:
-        """The model's total surprise at `ids`."""
+        """Return the model's total surprise at `ids`, in bits."""
         return float(-np.log2(self.probabilities(ids, order)).sum())
 
     def write(self, start: Sequence[int], length: int, order: int | None = None, seed: int = 0) -> list[int]:
-        """`length` IDs to follow `start`, each drawn at random by its probability."""
+        """Return `length` IDs to follow `start`, each drawn at random by its probability."""
         ids, dice = list(start), Random(seed)
         for _ in range(length):
             shares = self.predict(ids, order).cumsum()
@@ -91,11 +91,12 @@ class CountingModel:
         return ids[len(start) :]
 
     def _tables(self, order: int | None) -> list[tuple[Array, Array]]:
-        """From single tokens up to runs of `order`: their keys, and the counts to go by."""
+        """Return the keys and the counts to use, for each length of run from 1 up to `order`."""
         *shorter, longest = self._runs[: self.order if order is None else _valid_order(order, self.order)]
-        return [*((runs.keys, runs.settings) for runs in shorter), (longest.keys, longest.counts)]
+        return [*((runs.keys, runs.predecessors) for runs in shorter), (longest.keys, longest.counts)]
 
     def _number(self, run: Array) -> int:
+        """Return the place of `run` among the runs of its length, or a negative number if it was never seen."""
         number = 0
         for token, runs in zip(run, self._runs):
             number = int(_places(runs.keys, number * self.vocab_size + token))
@@ -106,7 +107,7 @@ class CountingModel:
 
 
 def valid_ids(ids: Sequence[int], vocab_size: int) -> Array:
-    """`ids` as an array, if all of them are in the vocabulary."""
+    """Return `ids` as an array. Raise ValueError if one is not in the vocabulary."""
     found = np.asarray(ids)
     if found.ndim != 1 or (found.size and found.dtype.kind not in "iu"):
         raise ValueError("Give a list of IDs, such as a tokenizer's encode returns.")
@@ -122,6 +123,6 @@ def _valid_order(order: int, most: int) -> int:
 
 
 def _places(keys: Array, wanted: Any) -> Array:
-    """Where each of `wanted` is among the sorted `keys`, or UNSEEN."""
+    """Find where each of `wanted` is among the sorted `keys`. One that is not there gets UNSEEN."""
     places = np.searchsorted(keys, wanted, side="right") - 1
     return np.where(keys[places] == wanted, places, UNSEEN) if len(keys) else places

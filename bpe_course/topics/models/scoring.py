@@ -28,7 +28,7 @@ class Score(NamedTuple):
 
 
 def bits_per_byte(tok: AnyTokenizer, train_text: str, held_out_text: str, order: int = 3) -> float:
-    """The surprise at `held_out_text`, for each of its bytes, of a model that counts runs of `order` tokens.
+    """Return the surprise at `held_out_text`, for each byte, of a model that counts runs of `order` tokens.
 
     `tok` must give every piece an ID, and lose nothing. Otherwise it would gain by dropping text.
     """
@@ -37,6 +37,7 @@ def bits_per_byte(tok: AnyTokenizer, train_text: str, held_out_text: str, order:
 
 
 def score(tok: bpe.Tokenizer, train_text: str, held_out_text: str) -> Score:
+    """Score one tokenizer with a counting model of each of the ORDERS."""
     model, ids = _model_and_ids(tok, train_text, held_out_text, max(ORDERS.values()))
     bits, size = {name: model.bits(ids, order) for name, order in ORDERS.items()}, len(held_out_text.encode())
     per_token, per_byte = ({name: total / n for name, total in bits.items()} for n in (len(ids), size))
@@ -54,7 +55,7 @@ def sweep(
     stops: Sequence[int] = STOPS,
     report: Report = lambda doing, share: None,
 ) -> list[Score]:
-    """`score` after each of `stops` merges, as far as `tok` goes."""
+    """Score `tok` after each number of merges in `stops`, as far as it has merges."""
     counts, scores = sorted({min(n, len(tok.merges)) for n in stops}), []
     for done, n in enumerate(counts):
         report(f"Counting, at {n:,} merges", done / len(counts))
@@ -84,7 +85,7 @@ def _model_and_ids(
 
 
 def _fair_ids(tok: AnyTokenizer, text: str) -> list[int]:
-    """The IDs of `text`, if they stand for all of it."""
+    """Return the IDs of `text`. Raise ValueError if they do not stand for all of it."""
     if type(tok) is bpe.Tokenizer and tok.base == "bytes" and len(tok.alphabet) == 256:
         return list(tok.encode(text))  # it can lose nothing, and checking takes longer than encoding
     tokens, ids = cut(tok, text)

@@ -35,7 +35,7 @@ class _Parts(NamedTuple):
 
 
 class SmallModel:
-    """Get one from `small_model`. Its files are read on first use, which raises if they are missing."""
+    """The model, as `small_model` gives it. Its files are read on first use, which raises if they are missing."""
 
     end = 2  # the ID of <|im_end|>, with which it ends its turn in a chat
 
@@ -68,7 +68,7 @@ class SmallModel:
         return self.table.size + in_layers + self._parts.last_scale.size
 
     def with_rows(self, tok: Tokenizer, rows: Rows) -> Self:
-        """A copy that reads with `tok`, an extension of this model's tokenizer, and has a row for each new token.
+        """Return a copy of the model that reads with `tok`, an extension of its tokenizer, and has the new rows.
 
         `rows` lists the new rows in order of ID, or maps tokens to rows. The old tokens keep the rows they have.
         """
@@ -80,26 +80,29 @@ class SmallModel:
         return grown
 
     def log_probs(self, ids: Sequence[int]) -> Array:
-        """After each of `ids`, the natural log of the probability of every token: [len(ids), vocabulary]."""
+        """Return a row for each of `ids`, with the natural log of the probability of every token that could follow."""
         return self._scored(self._run(ids, reuse=False))
 
     def predict(self, ids: Sequence[int]) -> list[float]:
-        """The probability of each token, by ID, as the one that follows `ids`."""
+        """Return the probability of each token, by ID, as the one that follows `ids`."""
         return list(np.exp(self._scored(self._run(ids, reuse=True)[-1])).tolist())
 
     def bits(self, ids: Sequence[int]) -> float:
-        """The total surprise at all of `ids` but the first, which has nothing to be predicted from."""
+        """Return the total surprise at all of `ids` but the first, which has nothing to be predicted from."""
         logs = self.log_probs(ids)[np.arange(len(ids) - 1), list(ids[1:])]
         return float(-logs.sum() / np.log(2))
 
     def similarity(self, ids: Sequence[int]) -> list[float]:
-        """How alike each row of the table is to the average row of `ids`: the cosine, from -1 to 1."""
+        """Say how alike each row of the table is to the average row of `ids`, as a cosine from -1 to 1."""
         row = self.table[valid_ids(ids, len(self.table))].mean(axis=0)
         lengths = np.sqrt(np.einsum("ij,ij->i", self.table, self.table))
         return list((self.table @ row / lengths / np.linalg.norm(row)).tolist())
 
     def _run(self, ids: Sequence[int], reuse: bool) -> Array:
-        """Rows up to the last of `ids`. With `reuse`, the beginning shared with the last call is skipped."""
+        """Run the model on `ids`, and return their final rows.
+
+        With `reuse`, any beginning that `ids` shares with the last call is not run again, and has no rows.
+        """
         if not 1 <= len(ids) <= MOST_TOKENS:
             raise ValueError(
                 f"The model takes from 1 to {MOST_TOKENS} tokens here, and this is {len(ids):,}."
@@ -119,7 +122,7 @@ class SmallModel:
         return rows
 
     def _scored(self, rows: Array) -> Array:
-        """The table serves twice: a token scores highly if its row is like the one that came out."""
+        """Turn final rows into log probabilities. A token is likely if its own row is like the final row."""
         return log_shares((rows * self._parts.last_scale) @ self.table.T)
 
     def __repr__(self) -> str:
@@ -127,7 +130,7 @@ class SmallModel:
 
 
 def _extended_vocab(tok: Tokenizer, old: list[bytes]) -> list[bytes]:
-    """Every token of `tok`, in order of ID, if it begins with the `old` ones."""
+    """Return every token of `tok`, in order of ID. Raise ValueError unless they begin with the `old` ones."""
     advice = "Give the model's own tokenizer, extended: bpe.extend(model.tokenizer, texts, merges)."
     if not isinstance(tok, Tokenizer):
         raise TypeError(f"tok takes a tokenizer, not {type(tok).__name__}. {advice}")
@@ -138,7 +141,7 @@ def _extended_vocab(tok: Tokenizer, old: list[bytes]) -> list[bytes]:
 
 
 def _new_rows(rows: Rows, tokens: list[bytes], width: int) -> Array:
-    """`rows` as a table, with one row for each of `tokens`."""
+    """Return `rows` as a table, with one row for each of `tokens`."""
     if isinstance(rows, Mapping):
         if lacking := [token for token in tokens if token not in rows]:
             raise ValueError(f"rows lacks {len(lacking):,} of the new tokens, such as {lacking[0]!r}.")
@@ -155,12 +158,12 @@ def _new_rows(rows: Rows, tokens: list[bytes], width: int) -> Array:
 
 
 def likeliest(chances: Sequence[float], count: int) -> dict[int, float]:
-    """The `count` IDs with the highest values, highest first, and those values."""
+    """Return the `count` IDs with the highest values, highest first, each with its value."""
     return {i: chances[i] for i in nlargest(count, range(len(chances)), key=chances.__getitem__)}
 
 
 def small_model(folder: Folder | None = None, *, download: bool = True) -> SmallModel:
-    """The model in `folder`, or else the course's copy, which is downloaded (269 MB) if it is not there.
+    """Return the model in `folder`, or else the course's copy, which is downloaded (269 MB) if it is not there.
 
     With `download=False` nothing is fetched, and a missing copy raises `DataUnavailable` only on first use.
     """
