@@ -62,8 +62,12 @@ class Copy:
                 return cls(
                     cells, metadata, mark["lesson"], dict(pair.split(":") for pair in mark["given"].split())
                 )
+        except UnicodeDecodeError:
+            raise ValueError("it is cut short, or is not saved as UTF-8") from None
+        except json.JSONDecodeError as error:
+            raise ValueError(f"it is cut short, or is damaged at line {error.lineno}") from None
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise ValueError("it is cut short, or is not a notebook") from None
+            raise ValueError("it is not a notebook") from None
         raise ValueError("it comes from a newer release of the course")
 
     @classmethod

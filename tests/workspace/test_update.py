@@ -248,6 +248,20 @@ def test_a_damaged_renamed_or_newer_notebook_is_reported_and_left(tmp_path):
         assert cause in why and why in str(report)
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b'{"cells": ["caf\xe9"]}', "UTF-8"),
+        (b'{\n<<<<<<< HEAD\n"cells": []}', "line 2"),
+        (b"[]", "not a notebook"),
+    ],
+)
+def test_the_cause_of_damage_is_named(tmp_path, content, cause):
+    copy_lessons(tmp_path)
+    (tmp_path / SECOND).write_bytes(content)
+    assert cause in update(tmp_path).left[SECOND] and (tmp_path / SECOND).read_bytes() == content
+
+
 def test_an_open_notebook_that_is_saved_over_the_update_is_updated_again(tmp_path):
     path = released_folder(tmp_path) / SECOND
     in_the_browser = path.read_text("utf-8").replace("    ...", "    return 'late'", 1)
