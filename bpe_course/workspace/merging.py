@@ -6,12 +6,13 @@ from uuid import uuid4
 
 from ..answers.cells import statements_in
 from ..answers.slicing import needed_for
-from ..answers.statements import Statement
+from ..answers.statements import Statement, bound_in
 from ..lessons import Cell, digest, exercise_set_by, source
 from .releases import Edition, slide_type
 
 YOUR_VERSION = "*Your version of a cell that the course has since changed. The new version follows it.*"
 CARRIED = "# From the earlier version of this lesson, as your next cell uses it.\n"
+RESTORED = "# The lesson's own value again, as your cell above changes it, and the next cell needs it.\n"
 
 
 def merged(copy: list[Cell], given: Edition, lesson: list[Cell]) -> list[Cell]:
@@ -43,6 +44,8 @@ def merged(copy: list[Cell], given: Edition, lesson: list[Cell]) -> list[Cell]:
         elif course_changed_it:  # a cell that the learner deleted stays deleted until the course changes it
             cells.append(cell)
         cells += following[cell_id]
+    old_versions = {cell["source"] for cell_id, cell in edited.items() if cell_id in given.digests}
+    cells = _with_values_restored(cells, set(new), old_versions)
     return _with_what_they_use(cells, list(old.values()), {cell["source"] for cell in edited.values()})
 
 
@@ -106,6 +109,26 @@ def _both_changed(theirs: Cell, new: Cell) -> list[Cell]:
         elif statement.text.strip() not in known:
             side.append(statement)
     return [*_code_cells(before), theirs, *_code_cells(after)]
+
+
+def _with_values_restored(cells: list[Cell], lesson_ids: set[str], old_versions: set[str]) -> list[Cell]:
+    """Where the learner's version of an old cell changes a variable of the new lesson, set it again before its use."""
+    result: list[Cell] = []
+    lesson: list[Statement] = []
+    changed: set[str] = set()
+    for cell in cells:
+        statements = _statements(cell)
+        if cell["id"] in lesson_ids:
+            uses = (s.needs - bound_in(statements[:n]) for n, s in enumerate(statements))
+            if needed := changed & set().union(*uses):
+                result += _code_cells(needed_for(needed, lesson, given=bound_in(lesson) - needed), RESTORED)
+            changed -= needed | bound_in(statements)
+            lesson += statements
+        elif source(cell) in old_versions:
+            different = (s for s in statements if s not in lesson and "yours" not in s.needs)
+            changed |= bound_in(different) & bound_in(lesson)
+        result.append(cell)
+    return result
 
 
 def _with_what_they_use(cells: list[Cell], old: list[Cell], their_sources: set[str]) -> list[Cell]:

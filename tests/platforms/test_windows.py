@@ -132,5 +132,9 @@ def test_export_writes_every_page(work):
 def test_a_lesson_under_nbval(lesson):
     """Each has a pytest of its own, as Wine's server spins on a socket that a finished kernel leaves half closed."""
     patient = "--nbval-kernel-startup-timeout=300"  # Wine starts a kernel slowly on a busy machine
-    said = printed_by(*START, "test", f"notebooks/{lesson.path.name}", patient, "--tb=short", minutes=15)
+    # The model needs --all, for which start.py would first install the packages of other platforms' tests.
+    command = [PYTHON, "-m", "pytest", "--all"] if "model" in lesson.downloads else [*START, "test"]
+    said = printed_by(
+        *command, f"notebooks/{lesson.path.name}", patient, "--tb=short", folder=wine.CLONE, minutes=15
+    )
     assert re.search(r"= \d+ passed", said), said

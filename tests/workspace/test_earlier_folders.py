@@ -27,7 +27,7 @@ from bpe_course.workspace import (
     updating,
 )
 from bpe_course.workspace.copies import KEY, Copy
-from bpe_course.workspace.record import PLACE
+from bpe_course.workspace.record import PLACE, Record
 from tests.support.learner import in_bare_python, in_kernel
 from tests.support.styles import PLAIN
 
@@ -67,7 +67,8 @@ def test_an_update_keeps_every_answer_even_to_an_exercise_that_has_gone(old):
     turned_off = re.compile(r"# The course no longer has .*\n# ")
     after = {path: [turned_off.sub("", answer) for answer in answers_in(path)] for path in before}
     assert after == before and sum(map(len, before.values())) == 62
-    assert progress_in(old).passed >= set(KEPT)
+    assert progress_in(old).passed == set(KEPT)
+    assert "merges_needed" in Record.read(old).passed
 
 
 def test_kept_answers_serve_lessons_and_outlive_a_new_pass(old):

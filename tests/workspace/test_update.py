@@ -12,7 +12,7 @@ from nbformat import v4
 from bpe_course.lessons import notebooks, source
 from bpe_course.workspace import copy_lessons, update, update_at_start
 from bpe_course.workspace.copies import KEY
-from bpe_course.workspace.merging import CARRIED, YOUR_VERSION, merged
+from bpe_course.workspace.merging import CARRIED, RESTORED, YOUR_VERSION, merged
 from bpe_course.workspace.outdated import TURNED_OFF, mended
 from bpe_course.workspace.releases import Edition, exercises_gone
 from bpe_course.workspace.snapshots import LIVE_VIEW, drop_live_views
@@ -49,6 +49,12 @@ def cells(texts):
         ({"added": "1"}, {"end": "", "last": "2"}, ["set-up", "text", "stub", "1", "2"]),
         ({"text": "", "end": ""}, {"end": "'New'"}, ["set-up", "stub", "'New'"]),
         ({"text": "", "pasted": "'Text'"}, {"text": "'New'"}, ["set-up", "'New'", "stub", "end"]),
+        (
+            {"text": "b = 'old'"},
+            {"set-up": "b = 1", "text": "", "end": "print(b)"},
+            ["b = 1", "b = 'old'", "stub", RESTORED + "b = 1", "print(b)"],
+        ),
+        ({"text": "b = 'mine'"}, {"end": "print(b)"}, ["set-up", "b = 'mine'", "stub", "print(b)"]),
         ({}, {"stub": ""}, ["set-up", "text", "end"]),
         (
             {"stub": ANSWER},
