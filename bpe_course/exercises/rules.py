@@ -89,8 +89,8 @@ def counts_fault(yours: dict[Any, int], expected: dict[Any, int], *_: object) ->
     if pair not in expected:
         return f"It counts `{pair!r}`, but those two are never neighbours in one list of tokens."
     return (
-        f"It counts {yours.get(pair, 0)} for `{pair!r}`, and should count {expected[pair]}: "
-        "1 for each place where the two are neighbours."
+        f"It counts {yours.get(pair, 0)} for `{pair!r}`, and should count {expected[pair]}. "
+        "Add 1 for each place where the two are neighbours."
     )
 
 

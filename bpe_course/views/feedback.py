@@ -6,7 +6,7 @@ from inspect import isroutine
 from typing import Any
 
 from .code import listing
-from .markup import Html, aside, folded, join, line, notice, prose, tag, titled
+from .markup import RULE, Html, aside, folded, join, line, notice, prose, tag, titled
 from .merges import pair
 from .tiles import tiles
 
@@ -45,16 +45,23 @@ def verdict(name: str, diagnosis: str, crashed: bool, fold: bool, code: str = ""
 
 def evidence(values: Mapping[str, Any], caption: str, error: str, where: str, printed: str) -> Html:
     """A table of the failing input, the expected answer and the learner's, with any error and anything printed."""
-    cell = "text-align:left;padding:0.15em 0.8em 0.15em 0;vertical-align:middle"
+    values = {key: _with_pairs(v) if key in ("expected", "yours") else v for key, v in values.items()}
+    cell = f"text-align:left;padding:0.15em 0.8em 0.15em 0;vertical-align:middle;border-bottom:{RULE}"
     rows = (
         tag("tr", tag("th", key, style=cell), tag("td", value(v), style=cell)) for key, v in values.items()
     )
     return join(
         listing("\n".join(filter(None, [error, where]))) if error or where else "",
-        tag("table", *rows, style="font-size:1em;margin:0;table-layout:auto"),
+        tag("table", *rows, style="font-size:1em;margin:0;border-collapse:collapse;table-layout:auto"),
         aside(prose(caption)) if caption else "",
         titled("It printed", listing(printed)) if printed else "",
     )
+
+
+def _with_pairs(answer: Any) -> Any:
+    """The answer with its merges as tuples again. For comparing, every tuple in it was turned into a list."""
+    is_merges = isinstance(answer, list) and all(_are_tokens(item) and len(item) == 2 for item in answer)
+    return list(map(tuple, answer)) if is_merges else answer
 
 
 def hint_ladder(hints: Sequence[str], then: Html) -> Html:

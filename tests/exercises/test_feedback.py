@@ -57,6 +57,10 @@ def test_a_text_may_hold_the_mark_of_a_cut():
     assert "position 1." in shown("a…", "ab")[1]
 
 
+def test_merges_are_shown_as_pairs():
+    assert shown([("a", "b")], [("b", "a")]) == (" a +b", " b +a")
+
+
 def test_short_answers_are_shown_whole():
     assert shown([1, 2, 3], [1, 2, 4]) == (" [1, 2, 3]", " [1, 2, 4]")
 
