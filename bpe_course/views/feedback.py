@@ -1,4 +1,4 @@
-"""What `check`, `hint` and `yours` show, as HTML."""
+"""What `check` and `hint` show, as HTML."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -126,19 +126,3 @@ def _is_pair(thing: Any) -> bool:
 def _side_by_side(parts: Sequence[Html]) -> Html:
     shown = (tag("span", part, style="display:inline-block;margin-right:1.2em") for part in parts[:20])
     return join(*shown, CUT if parts[20:] else "")
-
-
-def whose(theirs: Sequence[str], ours: Sequence[str], remarks: Sequence[str] = ()) -> Html:
-    """The notice that `yours` displays."""
-    if not ours:
-        said = f"✓ Running on your {_named(theirs)}."
-    elif theirs:
-        said = f"Running on your {_named(theirs)}, and on our {_named(ours)}."
-    else:
-        said = f"Running on our {_named(ours)}, until you have passed {'them' if ours[1:] else 'it'}."
-    return notice(prose(" ".join([said, *remarks])), tone="good" if theirs else "info")
-
-
-def _named(names: Sequence[str]) -> str:
-    quoted = [f"`{name}`" for name in names]
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))

@@ -52,10 +52,9 @@ def mark_class(
             known[name].cases()
         except DataUnavailable as error:  # no student should lose marks for that
             raise ValueError(f"{name} cannot be marked on this computer yet. {error}") from None
-    worth = {name: known[name].points for name in owed}
     pool = ThreadPoolExecutor(min(MOST_WORKERS, _cores()))
     try:
-        marking = [pool.submit(_report, student_work, owed or {"": ""}, worth) for student_work in class_work]
+        marking = [pool.submit(_report, student_work, owed or {"": ""}) for student_work in class_work]
         for _ in tqdm(as_completed(marking), "Marking", len(marking), unit="student"):
             pass
     finally:
@@ -73,16 +72,15 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _report(student_work: StudentWork, owed: LessonOfExercise, worth: Mapping[str, int]) -> Report:
+def _report(student_work: StudentWork, owed: LessonOfExercise) -> Report:
     marks = []
     for name, lesson in owed.items():
         is_marked = name in student_work.handed_in and not student_work.is_stopped
         verdict = (
             student_work.verdict_on(name) if is_marked else _verdict_if_absent(student_work, name, lesson)
         )
-        marks.append(
-            Mark(lesson, name, verdict, worth.get(name, 0), is_missing=name not in student_work.handed_in)
-        )
+        worth = student_work.known[name].points if name else 0  # no name, if nothing could be read
+        marks.append(Mark(lesson, name, verdict, worth, is_missing=name not in student_work.handed_in))
     return Report(student_work.student, marks, student_work.faults + student_work.notes)
 
 

@@ -1,7 +1,6 @@
 """The exercises of lesson 2. The solutions are `bpe_core.plain`."""
 
 from collections import Counter
-from collections.abc import Callable
 from itertools import accumulate
 from random import Random
 
@@ -12,6 +11,7 @@ from ...data.texts import CAT
 from ..exercise import Case, Exercise, strings, token_lists
 from ..long_inputs import long_text
 from ..rules import counts_fault, spelling_fault, training_fault
+from ..wrong_training import LAST, train_wrongly
 
 Tokens = list[str]
 
@@ -50,29 +50,6 @@ def _by_spelling(tokens: Tokens, pair: Pair[str]) -> Tokens:
             token = result.pop() + token
         result.append(token)
     return result
-
-
-def _learner(
-    pick: Callable[[Counter[Pair[str]]], Pair[str]] = lambda counts: counts.most_common(1)[0][0],
-    least: int = 2,
-) -> Callable[[str, int], list[Pair[str]]]:
-    def learn(text: str, limit: int) -> list[Pair[str]]:
-        tokens = list(text)
-        merges: list[Pair[str]] = []
-        while (
-            len(merges) < limit and (counts := count_pairs(tokens)) and counts[best := pick(counts)] >= least
-        ):
-            merges.append(best)
-            tokens = merge(tokens, best)
-        return merges
-
-    return learn
-
-
-def _ties_in_the_original(text: str, limit: int) -> list[Pair[str]]:
-    return _learner(lambda counts: min(counts, key=lambda pair: (-counts[pair], text.find("".join(pair)))))(
-        text, limit
-    )
 
 
 def _merge_cases() -> list[Case]:
@@ -188,18 +165,22 @@ EXERCISES = [
             "Go round at most `limit` times, and `break` if `counts` is empty or the best count is 1.",
         ],
         {
-            f"{TIE}, not the last.": _learner(lambda c: max(reversed(c), key=c.__getitem__)),
-            f"{TIE}, not the last in the alphabet.": _learner(lambda c: max(c, key=lambda p: (c[p], p))),
-            f"{TIE}, not the first in the alphabet.": _learner(lambda c: min(c, key=lambda p: (-c[p], p))),
+            f"{TIE}, not the last.": lambda t, n: train_wrongly([t], n, LAST),
+            f"{TIE}, not the last in the alphabet.": lambda t, n: train_wrongly([t], n, max),
+            f"{TIE}, not the first in the alphabet.": lambda t, n: train_wrongly([t], n, min),
             "A tie goes to the pair met first in the tokens as they now stand, not in the original text.": (
-                _ties_in_the_original
+                lambda t, n: train_wrongly([t], n, lambda tied: min(tied, key=lambda p: t.find("".join(p))))
             ),
-            "It stops while a pair still occurs twice. Twice is enough for a merge.": _learner(least=3),
+            "It stops while a pair still occurs twice. Twice is enough for a merge.": lambda t, n: (
+                train_wrongly([t], n, least=3)
+            ),
             "Those are the glued tokens. Return each merge as its pair, `(left, right)`.": (
                 lambda t, n: [left + right for left, right in learn_merges(t, n)]
             ),
             "That is the list of tokens. Return the merges.": lambda t, n: replay(t, learn_merges(t, n)),
-            "It merges a pair that occurs only once. Stop when the best count is below 2.": _learner(least=1),
+            "It merges a pair that occurs only once. Stop when the best count is below 2.": lambda t, n: (
+                train_wrongly([t], n, least=1)
+            ),
             "It makes one merge more than `limit` allows.": lambda t, n: learn_merges(t, n + 1),
             "It ignores `limit`.": lambda t, n: learn_merges(t, len(t)),
             "The same pair wins every round. Each round must count the tokens as the last merge left them.": (

@@ -1,17 +1,16 @@
 """The exercises of lesson 4."""
 
-from collections import Counter
-from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 from typing import Any
 
-from bpe_core.plain import count_in_chunks, count_pairs, learn_in_chunks, merge, replay
+from bpe_core.plain import count_in_chunks, count_pairs, learn_in_chunks, replay
 from bpe_core.terms import Pair
 
-from ..exercise import Case, Exercise, Function, strings
+from ..exercise import Case, Exercise, strings
 from ..long_inputs import long_chunks, long_text
 from ..rules import counts_fault, training_fault
+from ..wrong_training import LAST, train_wrongly
 from .l03_replaying import explain_replay
 
 
@@ -80,16 +79,6 @@ def _training_cases() -> list[Case]:
     return [(chunks, limit) for chunks in chunk_lists for limit in (9, 1, 2, 0)]
 
 
-def _learner(pick: Callable[[Counter[Pair[str]]], Pair[str]], least: int = 2) -> Function:
-    def learn(chunks: list[list[str]], limit: int) -> list[Pair[str]]:
-        counts = count_in_chunks(chunks)
-        if not limit or not counts or counts[best := pick(counts)] < least:
-            return []
-        return [best, *learn([merge(tokens, best) for tokens in chunks], limit - 1)]
-
-    return learn
-
-
 TIE = "The tie rule is different. When counts are equal, the pair met first wins"
 
 
@@ -152,11 +141,11 @@ EXERCISES = [
                 lambda c, n: learn_in_chunks(c, 1) * n
             ),
             "It merges a pair that occurs only once. Stop when the best count is below 2.": (
-                _learner(lambda c: max(c, key=c.__getitem__), least=1)
+                partial(train_wrongly, least=1)
             ),
-            f"{TIE}, not the last.": _learner(lambda c: max(reversed(c), key=c.__getitem__)),
-            f"{TIE}, not the last in the alphabet.": _learner(lambda c: max(c, key=lambda p: (c[p], p))),
-            f"{TIE}, not the first in the alphabet.": _learner(lambda c: max(sorted(c), key=c.__getitem__)),
+            f"{TIE}, not the last.": partial(train_wrongly, tie=LAST),
+            f"{TIE}, not the last in the alphabet.": partial(train_wrongly, tie=max),
+            f"{TIE}, not the first in the alphabet.": partial(train_wrongly, tie=min),
             "It ignores `limit`.": lambda c, n: learn_in_chunks(c, 99),
         },
         explain=lambda yours, expected, chunks, limit: training_fault(yours, expected, chunks),

@@ -10,8 +10,9 @@ from bpe_core.plain import Splitter
 from ....data.texts import message, story
 from ...exercise import Case, Exercise, Function, strings
 from ...harnesses import Merges
-from ...rules import training_fault
-from .samples import AWKWARD, SPLITS, no_split, split_words
+from ...wrong_training import LAST, train_wrongly
+from ..l07_in_bytes import explain_byte_training, no_split
+from .samples import AWKWARD, SPLITS, split_words
 
 CROSSES_CHUNKS = "A merge reaches from one chunk into the next. Work inside each chunk of `split(text)`."
 TIE = "Of pairs with the same count, the one that comes first in the text wins"
@@ -30,21 +31,8 @@ def training_cases() -> list[Case]:
     return [*cases, ("abab", 0, split_words), ("", 3, split_words)]
 
 
-def explain_training(yours: Merges, expected: Merges, text: str, limit: int, split: Splitter) -> str:
-    return training_fault(yours, expected, map(plain.byte_tokens, split(text)))
-
-
-def _breaking_ties(choose: Function, text: str, limit: int, split: Splitter) -> Merges:
-    rows = [plain.byte_tokens(chunk) for chunk in split(text)]
-    merges = Merges()
-    while len(merges) < limit:
-        counts = plain.count_in_chunks(rows)
-        most = max(counts.values(), default=0)
-        if most < 2:
-            break
-        merges.append(choose([pair for pair in counts if counts[pair] == most]))
-        rows = [plain.merge(row, merges[-1]) for row in rows]
-    return merges
+def _breaking_ties(tie: Function, text: str, limit: int, split: Splitter) -> Merges:
+    return train_wrongly(map(plain.byte_tokens, split(text)), limit, tie)
 
 
 STAGE = Exercise(
@@ -65,8 +53,8 @@ STAGE = Exercise(
         "It makes one merge more than `limit`.": lambda t, n, s: train_merges(t, n + 1, s),
         f"{TIE}, not the smallest.": partial(_breaking_ties, min),
         f"{TIE}, not the largest.": partial(_breaking_ties, max),
-        f"{TIE}, not the last.": partial(_breaking_ties, lambda pairs: pairs[-1]),
+        f"{TIE}, not the last.": partial(_breaking_ties, LAST),
     },
     points=12,
-    explain=explain_training,
+    explain=explain_byte_training,
 )

@@ -10,9 +10,9 @@ from bpe_core.terms import BYTES
 from ....data.texts import message
 from ...exercise import Case, Exercise
 from ...harnesses import Merges
-from ...rules import ids_fault
+from ..l07_in_bytes import explain_byte_ids, no_split
 from .s01_train import CROSSES_CHUNKS
-from .samples import AWKWARD, FEW_MERGES, SPLITS, no_split, split_gpt2, split_words, wide_merges
+from .samples import AWKWARD, FEW_MERGES, SPLITS, split_gpt2, split_words, wide_merges
 
 
 def text_to_ids(text: str, merges: Merges, split: Splitter) -> list[int]:
@@ -40,10 +40,6 @@ def _longest_first(text: str, merges: Merges, split: Splitter) -> Iterator[int]:
             rest = rest.removeprefix(token)
 
 
-def _explain(yours: list[int], expected: list[int], text: str, merges: Merges, split: Splitter) -> str:
-    return ids_fault(yours, expected, make_vocab(BYTES, merges))
-
-
 STAGE = Exercise(
     text_to_ids,
     encoding_cases,
@@ -60,5 +56,5 @@ STAGE = Exercise(
         ),
     },
     points=10,
-    explain=_explain,
+    explain=explain_byte_ids,
 )

@@ -10,9 +10,10 @@ from ....data.texts import everyday
 from ...exercise import Case, Exercise
 from ...harnesses import Merges
 from ...rules import ids_fault
+from ..l07_in_bytes import no_split
 from .s01_train import CROSSES_CHUNKS
 from .s02_encode import encoding_cases, ids_of, text_to_ids
-from .samples import FEW_MERGES, no_split, split_gpt2
+from .samples import FEW_MERGES, split_gpt2
 
 GPT2_BYTES = sorted(BYTES, key=visible_spelling)
 

@@ -1,32 +1,23 @@
 """Stage 10: train fast."""
 
-from dataclasses import dataclass
 from math import floor
 from typing import Any
 
 from bpe_core.plain import Splitter
 
 from ....data.texts import everyday
+from ....views.feedback import Described
 from ...exercise import Case, Exercise, Function
 from ...harnesses import Merges, plain_seconds, timed
 from ...trial import plain_value
-from .s01_train import explain_training, train_merges, training_cases
+from ..l07_in_bytes import explain_byte_training
+from .s01_train import train_merges, training_cases
 from .samples import split_gpt2
 
 FACTOR = 10  # how many times as fast as the plain trainer it must be
 RACE_LENGTH, RACE_MERGES = 16_000, 500
 TIMINGS = 4  # the most times that an answer is timed
 NEAR_MISS = 4  # an answer is timed again unless it took this many times as long as it may
-
-
-@dataclass(frozen=True)
-class TooSlow:
-    """What the race gives in place of merges that are right, and came too late."""
-
-    speed: float
-
-    def __repr__(self) -> str:
-        return f"{floor(self.speed * 10) / 10} times as fast as the plain trainer"
 
 
 def train_fast(text: str, limit: int, split: Splitter) -> Merges:
@@ -38,7 +29,7 @@ def _cases() -> list[Case]:
 
 
 def _raced(function: Function, text: str, limit: int, split: Splitter) -> Any:
-    """The function's merges, or TooSlow if this is the long case and they are right but come too late."""
+    """The function's merges. On the long case, merges that are right but come too late give the speed instead."""
     if limit != RACE_MERGES:
         return function(text, limit, split)
     merges, seconds = timed(lambda: plain_value(function(text, limit, split)))
@@ -49,20 +40,17 @@ def _raced(function: Function, text: str, limit: int, split: Splitter) -> Any:
         if allowed < seconds < allowed * NEAR_MISS:
             # The text is a little shorter each time, in case the function remembers its answers.
             seconds = min(seconds, timed(lambda n=n: plain_value(function(text[:-n], limit, split)))[1])
-    return merges if seconds <= allowed else TooSlow(FACTOR * allowed / seconds)
+    speed = floor(10 * FACTOR * allowed / seconds) / 10
+    return merges if seconds <= allowed else Described(f"{speed} times as fast as the plain trainer")
 
 
 def _judge(answer: Any, text: str, limit: int, split: Splitter) -> str | None:
-    if isinstance(answer, TooSlow):
+    if isinstance(answer, Described):
         return (
             f"The merges are right, but it is too slow: not yet {FACTOR} times as fast as the plain trainer."
         )
     expected = plain_value(train_merges(text, limit, split))
-    if plain_value(answer) == expected:
-        return None
-    if not all(isinstance(part, bytes) for pair in answer for part in pair):
-        return "Each merge should be a pair of `bytes`."
-    return explain_training(plain_value(answer), expected, text, limit, split)
+    return None if answer == expected else explain_byte_training(answer, expected, text, limit, split)
 
 
 STAGE = Exercise(

@@ -18,10 +18,6 @@ def split_o200k(text: str) -> list[str]:
     return bpe.chunks(text, "o200k")
 
 
-def no_split(text: str) -> list[str]:
-    return [text]
-
-
 SPLITS: dict[Splitter, str] = {split_words: "words", split_gpt2: "gpt2", split_o200k: "o200k"}
 AWKWARD = "We'll see:  12345 cafés,\r\n\n\tdon't   we? 🙂🙂 ಕನ್ನಡ\x00\u00ad <|end|> "
 FEW_MERGES: Merges = [
