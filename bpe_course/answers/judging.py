@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..exercises.catalogue import our_exercises
 from ..exercises.exercise import Case, Exercise, Function
 from ..exercises.functions import code_of, own_helpers, packages_used
 from ..exercises.trial import Failure, Stack, attempt, is_stub, ordered_cases
@@ -21,7 +22,10 @@ STOPPED = (
     "It did not finish in {:g} seconds, so it was stopped: it is endless, or very slow. "
     "Does its loop always move forward? Does it repeat any work?"
 )
-IN_HELPER = " It was inside your `{0}` at that moment, so look at `{0}` first."
+HELPER_STOPPED = (
+    "It was stopped because your `{0}`, which it calls, is endless or very slow. "
+    "With our `{0}` it is right, so fix `{0}`. Does its loop always move forward?"
+)
 CLOSED = "Python closed while running it. Does it exit, or use up the memory?"
 
 # What the second Python reports: the statement or the number of the case that it is about to run,
@@ -31,7 +35,7 @@ Step = Statement | int | Verdict | None
 
 @dataclass(frozen=True)
 class Judge:
-    """Gives the Verdict on an answer to one exercise. Its settings change how much is said, and never the result."""
+    """Gives the Verdict on an answer to one exercise. Call it with the answer."""
 
     exercise: Exercise
     modules: Modules = field(default_factory=dict)  # it runs in an empty folder, with copies of these
@@ -52,7 +56,8 @@ class Judge:
                 return last
             if isinstance(last, int):
                 why = STOPPED.format(patience * isolation.STEP_SECONDS) if ran.stack else CLOSED
-                why += _helper_stopped(answer, ran.stack)
+                if isinstance(answer, Program) and (helper := self._endless_helper(answer, ran.stack)):
+                    why = HELPER_STOPPED.format(helper)
                 stopped = verdict.failed(self.exercise, Failure(cases[last], why, stack=ran.stack), lines)
                 return stopped._replace(evidence=f"{last} stopped")
             if not isinstance(answer, Program) or last is None or last in answer.definitions[-1:]:
@@ -61,6 +66,18 @@ class Judge:
         return said(
             "failed", f"The code that `{self.exercise.name}` needs did not finish, or could not be started."
         )
+
+    def _endless_helper(self, program: Program, stack: Stack) -> str:
+        """The helper that was running when the answer was stopped, if the answer is right with ours in its place."""
+        functions = {file_of(s): name for s in program.statements if s.body for name in s.binds}
+        running = (functions.get(file) for file, _ in stack)
+        helper = next((name for name in running if name in our_exercises()), None)
+        if not self.finds_cause or not helper or helper == program.name:
+            return ""
+        ours = Statement(f"{helper} = yours({helper!r})\n")
+        statements = tuple(ours if helper in s.binds else s for s in program.statements)
+        judge = replace(self, finds_cause=False, tries_at_size=False, patience=self.patience / 3)
+        return helper if judge(Program(program.name, statements)).result in ("passed", "borrowed") else ""
 
     def _steps(self, answer: Program | Function, cases: list[Case], lines: dict[str, Any]) -> Iterator[Step]:
         """Judge the answer in the second Python. Only its HTML goes back, and no object of the learner's."""
@@ -151,15 +168,6 @@ def _spelled_out(star: Statement, program: Program) -> list[Statement]:
     run(star, offered := dict[str, Any]())
     used = (lacking_in(program.statements) | {program.name}) & offered.keys()
     return [Statement(star.text.replace("*", name)) for name in sorted(used)]
-
-
-def _helper_stopped(answer: Program | Function, stack: Stack) -> str:
-    """A sentence that names the helper which was running when the answer was stopped, if one was."""
-    if not isinstance(answer, Program):
-        return ""
-    functions = {file_of(s): name for s in answer.statements if s.body for name in s.binds}
-    running = next((functions[file] for file, _ in stack if file in functions), answer.name)
-    return "" if running == answer.name else IN_HELPER.format(running)
 
 
 def _lines_of(answer: Program | Function) -> dict[str, Any]:

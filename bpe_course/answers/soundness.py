@@ -67,7 +67,7 @@ def _other_container(yours: Any, expected: Any, opening: str) -> str:
     """A sentence about the first container in `yours` that is not of the expected kind, or ""."""
     wanted = next((kind for kind in CONTAINERS if isinstance(expected, kind)), object)
     if not isinstance(yours, wanted):
-        return f"{opening} {_kind(yours)}, and those cells need {CONTAINERS[wanted]}."
+        return f"{opening} {_kind(yours)}, and they need {CONTAINERS[wanted]}."
     items = list(zip(yours, expected)) if isinstance(yours, list | tuple) else []
     if isinstance(yours, dict):
         items = [(yours[key], expected[key]) for key in expected if key in yours]

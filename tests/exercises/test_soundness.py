@@ -132,11 +132,16 @@ def test_a_helper_that_hangs_or_fails_on_a_long_text_is_named(line, said, monkey
     assert said in verdict.flaw and "because of your `merge`" in verdict.flaw
 
 
-def test_a_helper_that_hangs_on_a_small_case_is_named(monkeypatch):
+@pytest.mark.parametrize(
+    ("old", "new", "is_blamed"),
+    [("# in merge", "while True: pass", True), ("for pair in merges:", "while pair := merges[0]:", False)],
+)
+def test_a_helper_is_blamed_for_an_endless_loop_only_if_the_loop_is_its_own(old, new, is_blamed, monkeypatch):
     monkeypatch.setattr(isolation, "STEP_SECONDS", 0.5)
-    assert (
-        "inside your `merge`" in judged("replay", ANSWERS.replace("# in merge", "while True: pass")).diagnosis
+    said = judged(
+        "replay", ANSWERS.replace(old, new).replace("return out", "return sum(range(9999)) and out")
     )
+    assert "stopped" in said.diagnosis and ("your `merge`" in said.diagnosis) == is_blamed
 
 
 @pytest.mark.parametrize("printer", ["encode", "replay", "merge", "listed"])

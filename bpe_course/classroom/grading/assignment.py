@@ -12,9 +12,8 @@ TEACHERS_LESSON = "extra"  # what the CSV gives as the lesson of a teacher's own
 
 def work_in(notebook: Notebook, file_name: str) -> LessonOfExercise:
     """Every exercise of each lesson that the notebook is a copy of, and any other exercise that it checks."""
-    checked = {
-        name: label for name, label in exercises_of(list(notebooks())).items() if name in notebook.checked
-    }
+    every_exercise = exercises_of(list(notebooks()))
+    checked = {name: lesson for name, lesson in every_exercise.items() if name in notebook.checked}
     return exercises_of(_lessons_of(notebook, file_name)) | checked
 
 

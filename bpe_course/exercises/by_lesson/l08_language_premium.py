@@ -61,10 +61,10 @@ EXERCISES = [
         _trials,
         [
             "`train_bytes(training, limit, split)` gives the merges. Train once, and on nothing else.",
-            "`len(encode_bytes(text, merges, split))` counts a text's tokens. Divide by the tokens of `english`.",
+            "`len(encode_bytes(text, merges, split))` counts a text's tokens. Divide by the count for `english`.",
         ],
         {
-            "The fraction is upside down. Divide by the tokens of `english`.": lambda t, e, o, n, s: my_trial(
+            "The fraction is upside down. Divide by the count for `english`.": lambda t, e, o, n, s: my_trial(
                 t, o, e, n, s
             ),
             "That compares bytes, with no merges. Count tokens.": lambda t, e, o, n, s: my_trial(
