@@ -18,7 +18,7 @@ from bpe_course.data.prepare import MODEL, TEXT, downloads
 from bpe_course.data.vocabularies import MODELS
 from bpe_course.lessons import SAMPLE, Lesson
 from tests.support.downloads import data_folder_with, fetch
-from tests.support.loopback import _lead_everything_to, serving
+from tests.support.loopback import lead_everything_to, serving
 
 os.environ["BPE_COURSE_SKIP_GPT_DOWNLOAD"] = "1"  # kernels and servers started by tests inherit this
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -100,7 +100,7 @@ def only_these_downloads(names):
     folder, network = folder_holding(names), refusing_server()
     network.asked.clear()
     with pytest.MonkeyPatch.context() as changes:
-        _lead_everything_to(network, changes, folder)
+        lead_everything_to(network, changes, folder)
         changes.setenv("BPE_COURSE_DATA", str(folder))
         yield network.asked
 

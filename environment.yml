@@ -9,7 +9,7 @@ dependencies:
   - cloudpickle>=3
   - docutils>=0.22
   - filelock>=3.15
-  - huggingface_hub>=1
+  - huggingface_hub>=1.32
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyterlab>=4.4
@@ -21,15 +21,15 @@ dependencies:
   - pathspec>=0.12
   - platformdirs>=4
   - polib>=1.2
+  - psutil>=6
   - pygments>=2.17
   - regex>=2025.9
-  - requests>=2.32.3
   - safetensors>=0.5
+  - tenacity>=9
   - tiktoken>=0.13
   - tokenizers>=0.22,<1
   - tqdm>=4.66
-  - truststore>=0.10
   - webencodings>=0.5
   - pip
   - pip:
-      - -e .  # the course itself
+      - -e .  # the course itself, and the few libraries that are not above

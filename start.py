@@ -6,37 +6,38 @@ python3 start.py test [--all] [ARGUMENTS]  run the tests; with --all, also the s
 An older Python must get as far as the message in `main`, so this file keeps to old syntax.
 """
 
-import ast
 import hashlib
+import json
+import math
 import os
 import re
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+PIP_SETTINGS = str(ROOT / "bpe_course" / "data" / "pip_settings.py")  # a script that prints them
 LOG = VENV / "install.log"
 IN_PARALLEL = ["-n", "2", "--dist", "loadscope", "--no-loadscope-reorder"]  # the long files go first
 
 # uv installs many times faster than pip, but reads none of its settings. These are passed on to it,
 FOR_UV = {
-    "index-url": "UV_INDEX_URL",
-    "extra-index-url": "UV_EXTRA_INDEX_URL",
-    "find-links": "UV_FIND_LINKS",
-    "trusted-host": "UV_INSECURE_HOST",
-    "constraint": "UV_CONSTRAINT",
+    "index_url": "UV_INDEX_URL",
+    "extra_index_urls": "UV_EXTRA_INDEX_URL",
+    "find_links": "UV_FIND_LINKS",
+    "trusted_hosts": "UV_INSECURE_HOST",
     "cert": "SSL_CERT_FILE",
-    "client-cert": "SSL_CLIENT_CERT",
+    "client_cert": "SSL_CLIENT_CERT",
     "proxy": "ALL_PROXY",
     "timeout": "UV_HTTP_TIMEOUT",
-    "default-timeout": "UV_HTTP_TIMEOUT",
 }
-# and these do not change what is installed. With any other setting, pip does the work.
-HARMLESS = {"cache-dir", "config-file", "disable-pip-version-check", "no-cache-dir", "no-color", "no-input"}
-HARMLESS |= {"progress-bar", "quiet", "require-virtualenv", "retries", "root-user-action", "verbose"}
+# and these do not change what is installed. With any other setting but `constraints`, pip does the work.
+HARMLESS = {"cache_dir", "disable_pip_version_check", "no_color", "no_input", "progress_bar", "quiet"}
+HARMLESS |= {"require_venv", "retries", "root_user_action", "verbose"}
 PLAIN = {"NO_COLOR": "1", "PIP_NO_COLOR": "1", "PIP_NO_INPUT": "1", "PYTHONIOENCODING": "utf-8"}
 PLAIN["PIP_DISABLE_PIP_VERSION_CHECK"] = (
     "1"  # its notice would push the cause out of the last lines of the log
@@ -70,7 +71,7 @@ def last_log() -> str:
 
 
 def printed_by(*command: str) -> "str | None":
-    """What a command prints, or None if it fails."""
+    """Return what a command prints, or None if it fails."""
     try:
         ran = subprocess.run(command, capture_output=True, env={**os.environ, **PLAIN}, check=False)
     except OSError:
@@ -78,35 +79,37 @@ def printed_by(*command: str) -> "str | None":
     return None if ran.returncode else ran.stdout.decode(errors="replace")
 
 
-def settings_for_uv(listed: str) -> "dict[str, str] | None":
-    """uv's environment for what `pip config list` printed, or None if it cannot honour all of that."""
+def settings_for_uv(settings: "dict[str, Any]") -> "dict[str, str] | None":
+    """Return uv's environment for pip's settings, or None if uv cannot honour them all."""
+    if not settings or set(settings) - set(FOR_UV) - HARMLESS - {"constraints"}:
+        return None
     environment = dict(LIKE_PIP)
-    found = re.findall(r"(?m)^(\S+?)\.([\w-]+)=(.*)", listed)
-    for section in "global", "install", ":env:":
-        for key, value in ((key, value) for where, key, value in found if where == section):
-            if key in FOR_UV:
-                environment[FOR_UV[key]] = ("," if key == "find-links" else " ").join(
-                    ast.literal_eval(value).split()
-                )
-            elif key not in HARMLESS:
-                return None
+    for name in set(settings) & set(FOR_UV):
+        value = settings[name]
+        if isinstance(value, list):
+            value = ("," if name == "find_links" else " ").join(value)
+        environment[FOR_UV[name]] = str(math.ceil(value) if name == "timeout" else value)
     return environment
 
 
-def find_pip() -> "tuple[list[str], str]":
-    """A pip that installs into .venv, and its settings. This Python's own saves the seconds of making one."""
+def find_pip() -> "tuple[list[str], dict[str, Any]]":
+    """Return a pip that installs into .venv, and its settings. Borrowing this Python's pip saves seconds."""
     pip = [sys.executable, "-m", "pip", "--python", PYTHON]
-    listed = printed_by(*pip, "config", "list")
-    if listed is None:
+    settings = printed_by(PYTHON, "-P", PIP_SETTINGS, *sys.path)
+    if settings is None:
         if not logged(PYTHON, "-m", "ensurepip") and "No module named" in last_log():
             sys.exit(NO_VENV)
+        settings = printed_by(PYTHON, "-P", PIP_SETTINGS)
+    if printed_by(PYTHON, "-c", "import pip") is not None:
         pip = [PYTHON, "-m", "pip"]
-        listed = printed_by(*pip, "config", "list")
-    return pip, listed or ""
+    return pip, json.loads(settings or "{}")
 
 
 def run_pip(*command: str) -> bool:
-    """Before 24.2, pip ignores the system's store, which holds the certificate of a network that inspects TLS."""
+    """Run pip, and say whether it succeeded. If a certificate fails, run it again with the system's store.
+
+    Before 24.2, pip ignores that store, which holds the certificate of a network that inspects TLS.
+    """
     if logged(*command):
         return True
     if "CERTIFICATE_VERIFY" not in last_log():
@@ -123,25 +126,36 @@ def install(target: str) -> bool:
     (pip, settings), wanted = find_pip(), ["install", "-c", "constraints.txt", "-e", target]
     for_uv = settings_for_uv(settings)
     if for_uv and run_pip(*pip, "install", "-c", "constraints.txt", "--only-binary=uv", "uv"):
-        if for_uv.get("UV_CONSTRAINT"):  # a flag would hide the variable
-            wanted += [word for file in for_uv["UV_CONSTRAINT"].split() for word in ("-c", file)]
-        if logged(
-            PYTHON, "-m", "uv", "pip", *wanted, "--python", PYTHON, "--reinstall-package=bpe-course", **for_uv
-        ):
+        theirs = [word for file in settings.get("constraints", []) for word in ("-c", file)]
+        uv = [
+            PYTHON,
+            "-m",
+            "uv",
+            "pip",
+            *wanted,
+            *theirs,
+            "--python",
+            PYTHON,
+            "--reinstall-package=bpe-course",
+        ]
+        if logged(*uv, **for_uv):
             return True
     print("Installing with pip, which takes a few minutes.", flush=True)
     return run_pip(*pip, *wanted, "--no-compile")
 
 
 def make_the_path_relative() -> None:
-    """The install writes this folder's path in UTF-8, and Python before 3.13 reads it in the local code page."""
+    """Lead .venv to this folder by a relative path, which has only ASCII letters.
+
+    The install writes the whole path in UTF-8, and Python before 3.13 reads it in the local code page.
+    """
     for packages in "Lib/site-packages", "lib/*/site-packages":
         for file in VENV.glob(packages + "/*bpe_course.pth"):
             file.write_text(os.path.relpath(ROOT, file.parent) + "\n")
 
 
 def venv_works() -> bool:
-    """Whether .venv's Python runs, and is the version that its packages were installed for."""
+    """Say whether .venv's Python runs, and is the version that its packages were installed for."""
     version = printed_by(PYTHON, "-c", "import sys; print(*sys.version_info[:2], sep='.', end='.')")
     settings = VENV / "pyvenv.cfg"
     made_by = settings.read_text("utf-8", errors="replace") if settings.exists() else ""
@@ -149,7 +163,7 @@ def venv_works() -> bool:
 
 
 def explain(log: str, moved: bool) -> str:
-    """Why the install failed, in a few lines."""
+    """Say why the install failed, in a few lines."""
     log = re.sub(r"\x1b\[[\d;]*m", "", log)
     cause = next(
         (cause for sign, cause in CAUSES.items() if re.search(sign, log)), "The log gives the cause."
@@ -191,14 +205,14 @@ def set_up(*extras: str) -> None:
 
 
 def extras_for(arguments: "list[str]") -> "list[str]":
-    """The optional dependencies that a command needs."""
+    """Return the optional dependencies that a command needs."""
     if arguments[:1] == ["test"]:
         return ["test", "live", "platforms"] if "--all" in arguments else ["test"]
     return ["live"] if arguments[:1] == ["export"] and "--live" in arguments else []
 
 
 def pytest_arguments(given: "list[str]") -> "list[str]":
-    """A whole run takes two cores. Other arguments choose a few tests, for which one is quicker."""
+    """Return the arguments for pytest. A whole run takes two cores, but a few tests are quicker on one."""
     return IN_PARALLEL + given if not given or "--all" in given else given
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from runpy import run_module
 from urllib.parse import quote
 
-from bpe_course.workspace import copy_lessons, update, where_to_open
+from bpe_course.workspace import update_at_start, where_to_open
 
 HOUR = 3600
 
@@ -14,8 +14,7 @@ def main() -> None:
     folder = Path.home() / "my-course"
     folder.mkdir(exist_ok=True)
     try:
-        copy_lessons(folder)
-        print(update(folder), flush=True)  # now, while no lesson is open
+        print(update_at_start(folder), flush=True)  # now, while no lesson is open
     except OSError as error:  # on a full disk, JupyterLab is the learner's way to make room
         print(f"The lessons in {folder} are not up to date: {error}", flush=True)
     settings = [

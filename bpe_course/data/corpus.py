@@ -10,8 +10,7 @@ from typing import Any
 
 from bpe_core.storage import write_whole
 
-from .download import progress_stream
-from .index import pinned_archive
+from .network import progress_stream
 from .places import PREPARE, TEXTS, DataUnavailable, data_folder
 from .site import fetched
 
@@ -51,7 +50,6 @@ def human_translations(*locales: str) -> dict[str, list[str]]:
     return {"en": shared} | {locale: [catalogues[locale][text] for text in shared] for locale in wanted}
 
 
-@cache
 def locales() -> list[str]:
     """The locales that `human_translations` has."""
     return sorted(_read(prepare_corpus(show_progress=True))["translations"])
@@ -76,6 +74,7 @@ def _make(path: Path, show_progress: bool) -> None:
     from tqdm import tqdm
 
     from .extract import extract
+    from .pinned import pinned_archive
 
     lock, note = FileLock(path.with_suffix(".lock")), path.with_suffix(".progress")
     look = {"bar_format": "Preparing the lesson text: {bar} {percentage:.0f}%", "leave": False}

@@ -10,7 +10,6 @@ from typing import Any
 import polib
 from docutils import nodes
 from docutils.core import publish_doctree
-from tqdm import tqdm
 
 SECTIONS = ["intro", "topics", "howto", "faq", "ref"]
 _DOCUMENT = re.compile(rf"docs/({'|'.join(SECTIONS)})/.*\.txt")
@@ -25,14 +24,12 @@ _PLACEHOLDER = re.compile(r"[%{<]")
 _QUIET = {"report_level": 5, "halt_level": 5, "file_insertion_enabled": False, "_disable_config": True}
 
 
-def extract(
-    archive: Path, show_progress: bool = False, report: Callable[[float], None] = lambda share: None
-) -> dict[str, Any]:
+def extract(archive: Path, report: Callable[[float], None] = lambda share: None) -> dict[str, Any]:
     """The archive's documents in reading order, its translations by locale, and its licence."""
     files = dict(_members(archive))
     names = [name for section in SECTIONS for name in sorted(files) if name.startswith(f"docs/{section}/")]
     documents = []
-    for done, name in enumerate(tqdm(names, "Reading the lesson text", disable=not show_progress)):
+    for done, name in enumerate(names):
         report(0.8 * done / len(names))  # the translations take the rest of the time
         if text := prose(files[name]):
             documents.append(text)

@@ -87,11 +87,6 @@ def reading_of(contents: Mapping[str, bytes], limit: int = MOST_BYTES) -> Readin
     return reading
 
 
-def read_files(contents: Mapping[str, bytes], limit: int = MOST_BYTES) -> str:
-    """The text of some files, given by name, with a blank line between two."""
-    return reading_of(contents, limit).text
-
-
 def decoded(name: str, content: bytes) -> str:
     """The text of a file in UTF-8, or in UTF-16 with its byte-order mark."""
     import webencodings

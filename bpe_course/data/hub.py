@@ -4,14 +4,15 @@ import json
 import os
 import re
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
-from .download import Refused, copy_whole, download
-from .places import PREPARE, DataUnavailable, data_folder
+from bpe_core.interop.folder import COMPANIONS, ROLES, SETTINGS, TEMPLATE, TOKENIZER, belongs
+from bpe_core.storage import write_whole
 
-HUB_NAME = re.compile(r"(?!.*(?:--|\.\.|\.git$))(?:\w[\w.-]*/)?\w(?:[\w.-]{0,94}\w)?", re.ASCII)
-SETTINGS = ["tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja"]  # any may be absent
+from .network import DAMAGED, UNWRITABLE, copy_whole, drafts_beside, has_digest
+from .places import DataUnavailable, data_folder, typed_path
+
 REVISIONS = {  # the commits on which the lessons' figures were measured. Any other repository gives its newest.
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     "FacebookAI/xlm-roberta-base": "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
@@ -20,52 +21,96 @@ REVISIONS = {  # the commits on which the lessons' figures were measured. Any ot
     "google-bert/bert-base-uncased": "86b5e0934494bd15c9632b12f734a8a67f723594",
     "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
 }
+HUB_NAME = re.compile(r"(?!.*(?:--|\.\.|\.git$))(?:\w[\w.-]*/)?\w(?:[\w.-]{0,94}\w)?", re.ASCII)
+LISTING = ".companions.json"  # in a tokenizer's folder: the names of the files that come with tokenizer.json
+ESSENTIAL = [SETTINGS, ROLES, TEMPLATE]  # the only companions that release 1.2 fetched
 
 
-def hub_url(repository: str, name: str) -> str:
-    from huggingface_hub import hf_hub_url
-
-    revision, endpoint = REVISIONS.get(repository), os.environ.get("HF_ENDPOINT")
-    return hf_hub_url(repository, name, revision=revision, endpoint=endpoint)
-
-
-def hub_path(repository: str, name: str = "tokenizer.json") -> Path:
-    """Where a repository's file is kept, whether or not it is there yet."""
+def hub_path(repository: str, name: str = TOKENIZER) -> Path:
+    """Return where a repository's file is kept, whether or not it is there yet."""
     if not HUB_NAME.fullmatch(repository):
         raise ValueError(f"{repository!r} is neither a file nor a hub name such as openai-community/gpt2.")
     return data_folder() / "hub" / repository / name
 
 
-def hub_file(
-    repository: str, name: str = "tokenizer.json", digest: str = "", show_progress: bool = False
-) -> Path:
-    """A repository's file, downloaded unless it is here already."""
+class TokenizerUnavailable(DataUnavailable):
+    """A tokenizer's file cannot be had. `reason` says why without naming it, so that several can share one."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(f"{name} could not be loaded. {reason}")
+        self.reason = reason
+
+
+def hub_file(repository: str, name: str = TOKENIZER, digest: str = "", show_progress: bool = False) -> Path:
+    """Return a repository's file, which is downloaded unless it is here already."""
+    if is_whole(name, file := hub_path(repository, name), digest):
+        return file
+    from .hub_client import reason_for
+
     try:
-        return _obtain(repository, name, digest, show_progress)
+        download_from_hub(repository, name, file, digest, f"{repository} ({name})" * show_progress)
     except OSError as error:
-        cached = _in_their_cache(repository, name)
-        if isinstance(cached, str) and not digest and is_whole(name, Path(cached)):
-            return Path(cached)  # the data folder is read-only
-        raise _unavailable(repository, name, error) from None
+        if found := _from_their_cache(repository, name, digest):
+            return found
+        raise TokenizerUnavailable(repository, reason_for(error)) from None
+    return file
+
+
+def download_from_hub(repository: str, name: str, target: Path, digest: str = "", label: str = "") -> None:
+    """Download a repository's file to `target`, whole or not at all. A `label` shows a progress bar."""
+    from .hub_client import download
+
+    with drafts_beside(target) as drafts:
+        arrived = download(repository, name, REVISIONS.get(repository), drafts, label)
+        if not is_whole(name, arrived, digest):
+            raise ConnectionError(DAMAGED)
+        arrived.replace(target)
 
 
 def hub_folder(repository: str, show_progress: bool = False) -> Path:
-    """A folder with a repository's tokenizer.json and all its settings. Once whole, it needs no network."""
-    for name in "tokenizer.json", *SETTINGS:
-        absent = hub_path(repository, f".no-{name}")
-        try:
-            if not absent.exists():
-                _obtain(repository, name, "", show_progress)
-        except OSError as error:
-            if name not in SETTINGS or not _has_no(repository, name, error):
-                raise _unavailable(repository, name, error) from None
-            with suppress(OSError):
-                absent.touch()
+    """Return a folder with a repository's tokenizer.json and every file that transformers reads with it."""
+    hub_file(repository, show_progress=show_progress)
+    try:
+        for name in _companions(repository):
+            hub_file(repository, name)
+    except DataUnavailable:
+        if not _serves_offline(repository):
+            raise
+    if not hub_path(repository).is_file():
+        raise TokenizerUnavailable(repository, UNWRITABLE)
     return hub_path(repository).parent
 
 
-def is_whole(name: str, file: Path) -> bool:
-    """Whether `file` can be the repository's file called `name`. JSON that does not parse cannot."""
+def tokenizer_folder(place: str | os.PathLike[str], show_progress: bool = False) -> Path:
+    """Return the folder or the file that a person names, or else the folder of that repository on the hub."""
+    return _on_this_computer(place) or hub_folder(str(place), show_progress)
+
+
+def tokenizer_file(place: str | os.PathLike[str], show_progress: bool = False) -> Path:
+    """Return the tokenizer.json that a person names by its path, its folder or its name on the hub."""
+    path = _on_this_computer(place) or hub_file(str(place), show_progress=show_progress)
+    return path / TOKENIZER if path.is_dir() else path
+
+
+def _on_this_computer(place: str | os.PathLike[str]) -> Path | None:
+    """Return the tokenizer's folder or file at `place`, or None if `place` is a name to ask the hub for."""
+    path, name = typed_path(place), os.fspath(place)
+    if os.path.isfile(path) or os.path.isfile(path / TOKENIZER):  # noqa: PTH113  (these never raise)
+        return path
+    if os.path.isdir(path):  # noqa: PTH112
+        raise TokenizerUnavailable(name, f"The folder {path} has no {TOKENIZER}.")
+    if isinstance(place, str) and HUB_NAME.fullmatch(place) and path.suffix != ".json":
+        return None
+    raise TokenizerUnavailable(
+        name,
+        f"There is no file or folder at {path}. A name on Hugging Face looks like openai-community/gpt2.",
+    )
+
+
+def is_whole(name: str, file: Path, digest: str = "") -> bool:
+    """Say whether `file` can be the repository's file called `name`. JSON that does not parse cannot."""
+    if digest:
+        return has_digest(file, digest)
     if not name.endswith(".json"):
         return file.is_file()
     with suppress(OSError, ValueError):
@@ -78,69 +123,50 @@ def _is_json_object(file: Path, _changed: int, _size: int) -> bool:
     return isinstance(json.loads(file.read_bytes()), dict)
 
 
-def _obtain(repository: str, name: str, digest: str, show_progress: bool) -> Path:
-    """Put a file in the data folder: from the hub, or else from what Hugging Face's libraries have fetched."""
-    if is_whole(name, file := hub_path(repository, name)):
-        return file
+def _companions(repository: str) -> list[str]:
+    """Return the names of the files that come with the tokenizer. The hub is asked once, and its answer kept."""
+    listing = hub_path(repository, LISTING)
+    with suppress(OSError, ValueError):
+        return list(json.loads(listing.read_bytes()))
+    from .hub_client import list_files, reason_for
+
     try:
-        _download(repository, name, digest, f"{repository} ({name})" if show_progress else "")
-    except OSError:
-        if isinstance(cached := _in_their_cache(repository, name), str):
-            with suppress(ConnectionError):  # it is damaged, so the download's failure is the one to report
-                copy_whole(Path(cached), file, digest, partial(is_whole, name))
-        if not is_whole(name, file):
-            raise
-    return file
+        with drafts_beside(listing):  # fails at once in a read-only folder, which no answer could complete
+            offered = list_files(repository, REVISIONS.get(repository))
+        names = [name for name in offered if belongs(name) and name != TOKENIZER]
+        names.sort(
+            key=ESSENTIAL.__contains__
+        )  # these come last, so a half-fetched folder never serves offline
+        write_whole(listing, json.dumps(names))
+    except OSError as error:
+        raise TokenizerUnavailable(repository, reason_for(error)) from None
+    return names
 
 
-def _download(repository: str, name: str, digest: str, label: str) -> None:
-    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+def _serves_offline(repository: str) -> bool:
+    """Say whether the folder has the essential companions, once it has those in Hugging Face's own cache too."""
+    from .hub_client import is_known_absent
 
-    if os.environ.get("HF_HUB_OFFLINE", "").upper() in ("1", "ON", "YES", "TRUE"):
-        raise ConnectionError("HF_HUB_OFFLINE is set")
-    url, file = hub_url(repository, name), hub_path(repository, name)
-    fetch = partial(download, url, file, digest, label, partial(is_whole, name))
-    with_login, without = build_hf_headers(), build_hf_headers(token=False)
-    try:
-        fetch(headers=with_login)
-    except Refused as refusal:
-        if refusal.status != 401 or with_login == without:
-            raise
-        fetch(headers=without)  # a stale token is refused even for a public file
-
-
-def _in_their_cache(repository: str, name: str) -> object:
-    """What the cache of Hugging Face's libraries knows: a file's path, a mark that there is none, or None."""
-    from huggingface_hub import try_to_load_from_cache
-
-    pinned = try_to_load_from_cache(repository, name, revision=REVISIONS.get(repository))
-    return pinned or try_to_load_from_cache(repository, name)
+    for name in COMPANIONS:
+        if not is_whole(name, hub_path(repository, name)):
+            _from_their_cache(repository, name)
+    for name in ESSENTIAL:
+        absent = hub_path(repository, f".no-{name}")  # this empty file says that the repository has none
+        if is_known_absent(repository, name, REVISIONS.get(repository)):
+            with suppress(OSError):
+                absent.touch()
+        if not (absent.exists() or is_whole(name, hub_path(repository, name))):
+            return False
+    return True
 
 
-def _has_no(repository: str, name: str, error: OSError) -> bool:
-    """Whether the repository is known to have no such file, as against its being out of reach."""
-    from huggingface_hub import _CACHED_NO_EXIST
+def _from_their_cache(repository: str, name: str, digest: str = "") -> Path | None:
+    """Copy in a file that Hugging Face's libraries have fetched before, and return it, if there is one."""
+    from .hub_client import in_their_cache
 
-    if isinstance(error, Refused) and error.status == 404:
-        return error.code in ("EntryNotFound", "")  # a mirror may give no code
-    return _in_their_cache(repository, name) is _CACHED_NO_EXIST
-
-
-def _unavailable(repository: str, name: str, error: OSError) -> DataUnavailable:
-    what = f"{repository}'s {name}" if name in SETTINGS else repository
-    return DataUnavailable(f"{what} could not be loaded. {_cause(error, name)}")
-
-
-def _cause(error: OSError, name: str) -> str:
-    if not isinstance(error, ConnectionError | TimeoutError):
-        return f"It cannot be kept ({error}). Set BPE_COURSE_DATA to a folder that you can write to."
-    if not isinstance(error, Refused):
-        return f"The download failed ({error}). Try again, or run {PREPARE} on another network."
-    if error.code == "GatedRepo":
-        return "It is gated: accept its terms on its page at huggingface.co, and run `hf auth login`."
-    if error.code == "EntryNotFound":
-        return f"It exists, but has no {name}. Choose a model that has one."
-    if error.code == "RepoNotFound" or error.status in (401, 404):
-        return "There is no public model of that name. Check the spelling, which is owner/name."
-    when = f"in {error.wait:.0f} seconds" if error.wait else "later"
-    return f"The hub, or the network on the way, refused with status {error.status}. Try again {when}."
+    cached = in_their_cache(repository, name, REVISIONS.get(repository))
+    if not (cached and is_whole(name, cached, digest)):
+        return None
+    with suppress(OSError):
+        return copy_whole(cached, hub_path(repository, name))
+    return cached  # the data folder is read-only

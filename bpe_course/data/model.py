@@ -1,11 +1,10 @@
 """The files of lesson 15's model. Nothing fetches the weights unless the learner asks."""
 
 import os
-from functools import cache
-from hashlib import file_digest
 from pathlib import Path
 
 from .hub import hub_file, hub_path, is_whole
+from .network import has_digest
 from .places import PREPARE, DataUnavailable, typed_path
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -25,7 +24,7 @@ def model_folder(folder: str | os.PathLike[str] | None = None) -> Path:
         raise DataUnavailable(f"{fault}. {remedy}")
     if damaged := [name for name in FILES if not is_whole(name, place / name)]:
         raise DataUnavailable(f"{place / damaged[0]} is damaged. {remedy}")
-    if not _has_our_hash(place / WEIGHTS):
+    if not has_digest(place / WEIGHTS, DIGEST):
         raise DataUnavailable(
             f"{place / WEIGHTS} is damaged, or is another model: its SHA-256 is wrong. {remedy}"
         )
@@ -35,9 +34,8 @@ def model_folder(folder: str | os.PathLike[str] | None = None) -> Path:
 def fetch_model() -> None:
     """Download what is not there, or not whole, and say when the large file begins and ends."""
     weights = hub_path(REPOSITORY, WEIGHTS)
-    if wanted := not _has_our_hash(weights):
+    if wanted := not has_digest(weights, DIGEST):
         print(f"Downloading {NEEDS} to {weights.parent}", flush=True)
-        weights.unlink(missing_ok=True)
     try:
         for name in FILES:
             hub_file(REPOSITORY, name, DIGEST if name == WEIGHTS else "", show_progress=True)
@@ -45,13 +43,3 @@ def fetch_model() -> None:
         raise DataUnavailable(str(error).replace(PREPARE, PREPARE_MODEL)) from None
     if wanted:
         print("The model has arrived, and is ready to use.", flush=True)
-
-
-def _has_our_hash(weights: Path) -> bool:
-    return weights.is_file() and _digest(weights, weights.stat().st_mtime_ns) == DIGEST
-
-
-@cache
-def _digest(file: Path, _changed: int) -> str:
-    with file.open("rb") as opened:
-        return file_digest(opened, "sha256").hexdigest()

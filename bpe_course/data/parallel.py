@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
-from .corpus import human_translations, locales
+from .corpus import human_translations, locales, prepare_corpus
 from .texts import languages
 
 FEWEST = 5  # every fifth paragraph is held out
@@ -34,7 +35,6 @@ def checked(texts: Sequence[Sequence[str]]) -> Parallel:
     return Parallel(english, other)
 
 
-@cache
 def translated_by_people(language: str) -> Parallel:
     """Django's interface strings, for a language's English name or its locale, such as "Polish" or "pl"."""
     strings = human_translations(locale := _locale_of(language))
@@ -43,9 +43,13 @@ def translated_by_people(language: str) -> Parallel:
     return Parallel(tuple(strings["en"]), tuple(strings[locale]))
 
 
-@cache
 def translated_languages() -> list[str]:
-    """One English name for each language that `translated_by_people` takes, in alphabetical order."""
+    """Return one English name for each language that `translated_by_people` takes, in alphabetical order."""
+    return _languages_in(prepare_corpus(show_progress=True))
+
+
+@cache
+def _languages_in(_corpus: Path) -> list[str]:
     usable = [locale for locale in _other_locales() if len(human_translations(locale)["en"]) >= FEWEST]
     return sorted(_names_of(locale)[0] for locale in usable)
 

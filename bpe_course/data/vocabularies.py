@@ -6,16 +6,15 @@ import time
 from base64 import b64decode
 from contextlib import suppress
 from functools import cache
-from hashlib import sha1, sha256
+from hashlib import sha1
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from bpe_core import PATTERNS
-from bpe_core.interop.huggingface import spelled_bytes
+from bpe_core.interop.spelling import spelled_bytes
 
-from .download import SILENCE as SILENCE  # released under this path
-from .download import download as fetch
-from .hub import hub_url
+from .hub import download_from_hub
+from .network import copy_whole, has_digest
 from .places import PREPARE, DataUnavailable, data_folder, typed_path
 from .site import fetched
 
@@ -71,9 +70,7 @@ def gpt(name: str = "o200k_base", *, show_progress: bool = False, download: bool
     if name not in MODELS:
         raise ValueError(f"name takes one of {', '.join(map(repr, MODELS))}, not {name!r}")
     try:
-        if not gpt_is_ready(name):
-            _download(name, show_progress, _sources(name) if download else [])
-        return _build(name, vocabulary_file(name))
+        return _build(name, _whole_file(name) or _download(name, show_progress, _sources(name) * download))
     except OSError as error:
         needs = f"{MODELS[name]}'s vocabulary"
         raise DataUnavailable(f"The {name} vocabulary is missing ({error}). {REMEDY}", needs) from None
@@ -104,13 +101,25 @@ def gpt_ids(encoding: "Encoding", text: str) -> list[int]:
 
 
 def vocabulary_file(name: str) -> Path:
-    chosen = os.environ.get("TIKTOKEN_CACHE_DIR")
-    return (typed_path(chosen).resolve() if chosen else data_folder() / "tiktoken") / _CACHE_KEYS[name]
+    """Return where a vocabulary is kept in the data folder, whether or not it is there yet."""
+    return data_folder() / "tiktoken" / _CACHE_KEYS[name]
 
 
 def gpt_is_ready(name: str) -> bool:
-    file = fetched(vocabulary_file(name))
-    return file.is_file() and _digest(file, file.stat().st_mtime_ns) == _VOCABULARIES[name].digest
+    return bool(_whole_file(name))
+
+
+def _whole_file(name: str) -> Path | None:
+    """Return the vocabulary's file, if it is here. One in TIKTOKEN_CACHE_DIR is copied to the data folder."""
+    ours, digest = fetched(vocabulary_file(name)), _VOCABULARIES[name].digest
+    if has_digest(ours, digest):
+        return ours
+    folder = os.environ.get("TIKTOKEN_CACHE_DIR")
+    if not (folder and has_digest(theirs := typed_path(folder).resolve() / ours.name, digest)):
+        return None
+    with suppress(OSError):
+        return copy_whole(theirs, ours)
+    return theirs  # the data folder is read-only
 
 
 def forget_failures() -> None:
@@ -125,13 +134,18 @@ def _sources(name: str) -> list[str]:
     return ["openai"] * (not os.environ.get(SKIP_DOWNLOAD)) + ["hub"] * (name == "gpt2")
 
 
-def _download(name: str, show_progress: bool, sources: list[str]) -> None:
+def _download(name: str, show_progress: bool, sources: list[str]) -> Path:
+    known, file, label = _VOCABULARIES[name], vocabulary_file(name), name * show_progress
     problem: OSError = ConnectionError("it has not been downloaded")
     for source in sources:
-        known = _VOCABULARIES[name]
-        url = OPENAI + known.path if source == "openai" else hub_url("openai-community/gpt2", "vocab.json")
         try:
-            return fetch(url, vocabulary_file(name), known.digest, name if show_progress else "")
+            if source == "openai":
+                from .pinned import download_pinned
+
+                download_pinned(OPENAI + known.path, known.digest, file, label)
+            else:
+                download_from_hub("openai-community/gpt2", "vocab.json", file, known.digest, label)
+            return file
         except OSError as error:
             problem, _failed[_marker(source)] = error, time.time()
             with suppress(OSError):
@@ -146,11 +160,6 @@ def _marker(source: str) -> Path:
 def _last_failure(source: str) -> float:
     marker = _marker(source)
     return marker.stat().st_mtime if marker.exists() else _failed.get(marker, 0)
-
-
-@cache
-def _digest(file: Path, _changed: int) -> str:
-    return sha256(file.read_bytes()).hexdigest()
 
 
 @cache

@@ -1,10 +1,9 @@
 """Going on without a download: each of these displays a notice for what is missing."""
 
 import atexit
+import os
 import sys
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from shutil import rmtree
@@ -19,18 +18,21 @@ from bpe_core.interop import from_huggingface, save_transformers, to_tiktoken
 
 from ..cutters import as_cutter
 from ..data import prepare
-from ..data.hub import hub_folder, hub_path
+from ..data.hub import TokenizerUnavailable, tokenizer_file, tokenizer_folder
 from ..data.places import DataUnavailable
 from ..data.texts import everyday, message
 from ..data.vocabularies import MODELS, gpt
 from ..lessons import lessons, needing, numbers
 from ..topics import bill as billing
-from ..views.markup import Html, bar, explained, notice, prose, table
+from ..views.markup import Html, bar, notice, prose, table
 
 if TYPE_CHECKING:
     from ..topics.models import SmallModel
 
+Place = str | os.PathLike[str]
+
 DESCRIBED = " The lesson's text describes the result with it."
+SEE_START_PAGE = "The start page says how to get it."
 STAND_IN = "our stand-in"
 CHAT_TEMPLATE = (
     "{% for turn in messages %}<|im_start|>{{ turn.role }}\n{{ turn.content }}<|im_end|>\n{% endfor %}"
@@ -39,30 +41,29 @@ CHAT_TEMPLATE = (
 
 
 def needs(*things: "str | SmallModel") -> bool:
-    """Whether these downloads, or this model, can be used. If not, a notice says so. Only names are fetched."""
-    absent, usable = [], True
+    """Say whether these downloads, or this model, can be used. If not, a notice says why.
+
+    A download that is given by name is fetched now. A model is not.
+    """
+    missing: dict[str, list[str]] = {}  # what is missing, by what to say about it
+    usable = True
     for thing in things:
         try:
             prepare.fetch(thing) if isinstance(thing, str) else thing.tokenizer
         except DataUnavailable as error:
             usable = False
             if isinstance(thing, str):
-                absent.append(thing)
+                reason = error.reason if isinstance(error, TokenizerUnavailable) else SEE_START_PAGE
+                missing.setdefault(reason, []).append(prepare.described(thing))
             else:
                 display(notice(prose(str(error)), DESCRIBED))
-    _say_missing(absent)
+    for reason, names in missing.items():
+        display(notice(f"This needs {' and '.join(names)}, which is missing. ", prose(reason), DESCRIBED))
     return usable
 
 
-def _say_missing(names: list[str]) -> None:
-    if names:
-        display(
-            notice(explained(DataUnavailable("", " and ".join(map(prepare.described, names)))), DESCRIBED)
-        )
-
-
 def model_or_notice(folder: str | None = None, *, download: bool = True) -> "SmallModel":
-    """`small_model`, for a lesson: a notice says how it went, and the cells below run either way."""
+    """Return `small_model` for a lesson. A notice says how it went, and the cells below run either way."""
     from ..topics.models import SmallModel, small_model
 
     try:
@@ -76,50 +77,51 @@ def model_or_notice(folder: str | None = None, *, download: bool = True) -> "Sma
 
 
 def gpts(*names: str) -> dict[str, Encoding]:
-    """Those of the named GPT vocabularies (or of all three) that are here, by model. See `needs`."""
+    """Return the named GPT vocabularies, or all three, by model. A notice names any that is missing."""
     needs(*names or MODELS)
     return {MODELS[name]: gpt(name) for name in names or MODELS if prepare.is_ready(name)}
 
 
 def gpt_or_stand_in(name: str) -> tuple[str, Encoding]:
-    """A model's name and vocabulary: this one, or else the newest that is here, or else a small one of ours."""
+    """Return a model's name and vocabulary: this one, or else the newest that is here, or else a small one of ours."""
     needs(name)
     for choice in filter(prepare.is_ready, [name, *reversed(MODELS)]):
         return MODELS[choice], gpt(choice)
     return STAND_IN, to_tiktoken(bpe.train(everyday(), 1500))
 
 
-def hub_folders(repositories: Mapping[str, str]) -> dict[str, Path]:
-    """The tokenizer's folder, by label, for each of `repositories` that can be had. A notice names the rest."""
-    with ThreadPoolExecutor() as pool:  # a network that never answers is then waited for only once
-        fetched = {label: pool.submit(hub_folder, name) for label, name in repositories.items()}
+def hub_folders(repositories: Mapping[str, Place]) -> dict[str, Path]:
+    """Return each tokenizer's folder, by its label. A notice says why any of them is left out.
+
+    Each of `repositories` is a name on Hugging Face's hub, or a folder or file on this computer.
+    """
     folders = {}
-    for label, attempt in fetched.items():
-        with suppress(DataUnavailable):
-            folders[label] = attempt.result()
-    absent = [label for label in repositories if label not in folders]
-    prepared = [label for label in absent if repositories[label] in prepare.downloads()]
-    _say_missing([repositories[label] for label in prepared])
-    if others := [label for label in absent if label not in prepared]:
-        display(notice(f"Not on this computer, and so left out: {', '.join(others)}."))
+    left_out: dict[str, list[str]] = {}  # the labels, by the reason
+    for label, place in repositories.items():
+        try:
+            folders[label] = tokenizer_folder(place, show_progress=True)
+        except TokenizerUnavailable as error:
+            left_out.setdefault(error.reason, []).append(label)
+    for reason, labels in left_out.items():
+        display(notice(f"Left out: {', '.join(labels)}. ", prose(reason)))
     return folders
 
 
-def open_or_stand_in(label: str, repository: str) -> tuple[str, bpe.Tokenizer]:
-    """`label` and that repository's tokenizer, or else, after a notice, a small one of ours under its own name."""
+def open_or_stand_in(label: str, repository: Place) -> tuple[str, bpe.Tokenizer]:
+    """Return `label` and that tokenizer. If it cannot be had, return a small one of ours, under its own name."""
     if folders := hub_folders({label: repository}):
         return label, from_huggingface(folders[label])
     return STAND_IN, from_huggingface(_stand_in_folder())
 
 
-def file_or_stand_in(name: str) -> Path:
-    """The tokenizer.json of a name on the hub, or else, after a notice, that of a small tokenizer of ours."""
-    if needs(name):
-        return hub_path(name)
-    display(
-        notice(f"Wherever the cells below name {name}, they show a small tokenizer of ours in its place.")
-    )
-    return _stand_in_folder() / "tokenizer.json"
+def file_or_stand_in(name: Place) -> Path:
+    """Return the tokenizer.json of a hub name, folder or file. If it cannot be had, return a small one of ours."""
+    try:
+        return tokenizer_file(name, show_progress=True)
+    except TokenizerUnavailable as error:
+        instead = f" Wherever the cells below name {name}, they show a small tokenizer of ours in its place."
+        display(notice(prose(str(error)), instead))
+        return _stand_in_folder() / "tokenizer.json"
 
 
 @cache
@@ -143,12 +145,12 @@ def bill(vocabulary: str, languages: list[str]) -> dict[str, float]:
 
 
 def gpt_level(vocabulary: str, text: str) -> dict[str, float]:
-    """A GPT vocabulary's tokens per word on `text`, by name. Empty, after a notice, if it is missing."""
+    """Return a GPT vocabulary's tokens per word on `text`, by name. If it is missing, a notice says so."""
     return billing.gpt_level(vocabulary, text) if needs(vocabulary) else {}
 
 
 def set_up() -> Html:
-    """Which of the downloads are on this computer. Downloads nothing."""
+    """Return a table of which downloads are on this computer. This downloads nothing."""
     rows = [(prepare.described(name), _state(name), numbers(needing(name))) for name in prepare.downloads()]
     return table(["download", "state", "used in lessons"], rows)
 

@@ -10,6 +10,7 @@ from unittest.mock import MagicMock
 import pytest
 
 import start
+from bpe_course.data.pip_settings import pip_settings
 from tests.support.loopback import Answer
 
 SCRIPT = Path(start.__file__)
@@ -119,17 +120,17 @@ def test_each_failure_has_its_own_cause_and_no_colour_codes(log, cause):
 
 def test_pips_settings_reach_uv_or_else_pip_installs(network, monkeypatch):
     def for_uv():
-        return start.settings_for_uv(
-            subprocess.check_output([sys.executable, "-m", "pip", "config", "list"], text=True)
-        )
+        return start.settings_for_uv(pip_settings())
 
     monkeypatch.setenv("PIP_FIND_LINKS", "one two")
     monkeypatch.setenv("PIP_CONSTRAINT", "pins.txt")
     monkeypatch.setenv("PIP_REQUIRE_VIRTUALENV", "1")
+    monkeypatch.setenv("PIP_QUIET", "1")
+    monkeypatch.setenv("PIP_DEFAULT_TIMEOUT", "30")
     wanted = {
         "UV_INDEX_URL": f"{network.url}/simple",
         "UV_FIND_LINKS": "one,two",
-        "UV_CONSTRAINT": "pins.txt",
+        "UV_HTTP_TIMEOUT": "30",
     }
     assert for_uv().items() >= wanted.items()
     monkeypatch.setenv("PIP_NO_BINARY", "regex")
@@ -142,10 +143,12 @@ def test_pip_takes_over_when_uv_fails(monkeypatch, uv_works):
 
     def logged(python, flag, tool, *arguments, **environment):
         tools.append(tool)
-        assert "constraints.txt" in arguments
+        assert "constraints.txt" in arguments and ("theirs.txt" in arguments) == (tool == "uv")
         return uv_works or tool == "pip"
 
-    monkeypatch.setattr(start, "find_pip", lambda: ([start.PYTHON, "-m", "pip"], ""))
+    monkeypatch.setattr(
+        start, "find_pip", lambda: ([start.PYTHON, "-m", "pip"], {"constraints": ["theirs.txt"]})
+    )
     monkeypatch.setattr(start, "logged", logged)
     assert start.install(".") and tools == ["pip", "uv"] + ["pip"] * (not uv_works)
 
@@ -156,10 +159,10 @@ def test_pip_is_borrowed_or_else_made(tmp_path, monkeypatch, has_pip):
     stand_in(tmp_path, monkeypatch)
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", start.VENV], check=True)
     if not has_pip:
-        monkeypatch.setattr(sys, "executable", start.PYTHON)
+        monkeypatch.setattr(start, "sys", MagicMock(executable=start.PYTHON, path=[]))
     monkeypatch.setenv("PIP_RETRIES", "7")
     pip, settings = start.find_pip()
-    assert "retries='7'" in settings and ("--python" in pip) == has_pip
+    assert settings["retries"] == 7 and ("--python" in pip) == has_pip
     assert any(start.VENV.rglob("pip-*.dist-info")) != has_pip
 
 
@@ -216,6 +219,7 @@ def test_a_venv_whose_python_has_changed_is_made_again(checkout, change):
 
 
 @pytest.mark.parametrize("trusted", [True, False])
+@pytest.mark.sweep
 def test_a_pip_that_ignores_the_systems_store_is_given_it(school, tmp_path, monkeypatch, trusted):
     stand_in(tmp_path, monkeypatch)
     start.VENV.mkdir()

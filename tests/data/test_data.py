@@ -1,6 +1,7 @@
 """The lesson text: what it holds, and how it comes from the user's own package index."""
 
 import io
+import json
 import tarfile
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
@@ -49,7 +50,7 @@ def small_archive(path):
     return path
 
 
-def test_the_corpus_keeps_training_and_held_out_text_apart():
+def test_the_corpus_keeps_training_and_held_out_text_apart(lesson_text):
     text = lesson_corpus()
     assert (len(text.documents), len(text.train.split()), len(text.held_out.split())) == (
         237,
@@ -61,7 +62,7 @@ def test_the_corpus_keeps_training_and_held_out_text_apart():
 
 
 def test_extraction_takes_paragraphs_in_reading_order(tmp_path):
-    found = extract.extract(small_archive(tmp_path / "a.tar.gz"), show_progress=False)
+    found = extract.extract(small_archive(tmp_path / "a.tar.gz"))
     assert found["documents"] == ["First words.", "Reference."]
     assert found["translations"] == {"kn": {"Yes": "ಹೌದು"}}
 
@@ -71,7 +72,7 @@ def test_cross_references_read_as_displayed():
     assert extract.prose(source) == "See Model and the guide."
 
 
-def test_translations_are_in_step():
+def test_translations_are_in_step(lesson_text):
     strings = human_translations("hi", "kn")
     assert len(strings["en"]) == len(strings["hi"]) == len(strings["kn"]) == 307
     assert strings["kn"][strings["en"].index("Yes")] == "ಹೌದು"
@@ -110,12 +111,25 @@ def test_settings_for_installing_do_not_block_the_text(archive, network, tmp_pat
     assert network.asked == [PAGE, FILE]  # and no build backend
 
 
-@pytest.mark.parametrize("place", ["links", "links.html"])
+@pytest.mark.parametrize("place", ["{}/links", "{}/links.html", "~/gone ~/links"])
 def test_find_links_serves_without_an_index(archive, network, tmp_path, monkeypatch, place):
     (tmp_path / "links.html").write_text(f'<a href="links/{archive.name}"></a>')
     monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_FIND_LINKS", (tmp_path / place).as_uri())
+    monkeypatch.setenv("PIP_FIND_LINKS", place.format(tmp_path.as_uri()))
+    for home in "HOME", "USERPROFILE":
+        monkeypatch.setenv(home, str(tmp_path))
     assert (lesson_corpus().train, network.asked) == (SMALL, [])
+
+
+def test_an_index_that_answers_only_in_json_serves(archive, network):
+    kind = "application/vnd.pypi.simple.v1+json"
+    page = json.dumps({"files": [{"filename": archive.name, "url": FILE, "hashes": {}}]}).encode()
+    network.answers[PAGE] = lambda asked: (
+        Answer(page, headers={"Content-Type": kind})
+        if kind in asked.headers["Accept"]
+        else Answer(status=406)
+    )
+    assert lesson_corpus().train == SMALL
 
 
 def test_an_extra_index_that_redirects_is_followed(archive, network, monkeypatch):
@@ -127,8 +141,8 @@ def test_an_extra_index_that_redirects_is_followed(archive, network, monkeypatch
 
 def test_a_login_for_the_index_serves_its_files_and_is_never_shown(archive, network, monkeypatch):
     monkeypatch.setenv("PIP_INDEX_URL", network.url.replace("//", "//me:secret@") + "/simple")
-    network.answers |= {PAGE: Answer(f'<a href="{network.url}{FILE}">'.encode()), FILE: Answer(status=500)}
-    with pytest.raises(DataUnavailable, match="status 500") as raised:
+    network.answers |= {PAGE: Answer(f'<a href="{network.url}{FILE}">'.encode()), FILE: Answer(status=410)}
+    with pytest.raises(DataUnavailable, match="status 410") as raised:
         lesson_corpus()
     assert network.logins == ["Basic " + b64encode(b"me:secret").decode()] * 2
     assert "secret" not in str(raised.value)

@@ -13,7 +13,7 @@ from bpe_course.data.places import DataUnavailable
 from bpe_course.show import downloads
 from bpe_course.topics.models import SmallModel
 from bpe_course.views.markup import as_text
-from tests.support.loopback import Answer, on_the_hub
+from tests.support.loopback import Answer, on_the_hub, put_on_the_hub
 
 WEIGHTS = b"a few weights"
 
@@ -28,14 +28,11 @@ def shown(empty, monkeypatch):
 
 @pytest.fixture
 def offer(network, tmp_path):
-    def put_on_the_hub(repository):
+    def offer(repository):
         save_huggingface(bpe.train("abab", 1), tmp_path / "t.json")
-        network.answers[on_the_hub(repository, "tokenizer.json")] = Answer((tmp_path / "t.json").read_bytes())
-        for name in "tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja":
-            absent = Answer(status=404, headers={"X-Error-Code": "EntryNotFound"})
-            network.answers[on_the_hub(repository, name)] = absent
+        put_on_the_hub(network, repository, {"tokenizer.json": (tmp_path / "t.json").read_bytes()})
 
-    return put_on_the_hub
+    return offer
 
 
 def test_a_failed_download_of_the_model_is_a_notice_and_the_lesson_goes_on(shown):
@@ -48,7 +45,7 @@ def test_a_folder_without_the_model_is_a_notice_too(shown, tmp_path):
     assert f"{tmp_path} has no config.json" in shown[0] and not show.needs(got)
 
 
-def test_a_download_that_is_cut_short_advises_the_command_that_fetches_the_model(empty, network):
+def test_a_download_that_is_cut_short_advises_the_command_that_fetches_the_model(empty, network, waits):
     network.answers[on_the_hub(model.REPOSITORY, model.FILES[0])] = Answer(b"{}" * 100, fault="cut")
     with pytest.raises(DataUnavailable) as raised:
         small_model()
@@ -77,8 +74,49 @@ def test_the_tokenizers_that_can_be_had_are_given_and_the_rest_are_named(shown, 
     assert (
         list(folders) == ["Here"] and json.loads((folders["Here"] / "tokenizer.json").read_bytes())["model"]
     )
-    assert model.REPOSITORY in shown[0] and "which is missing" in shown[0]
-    assert "Gone" in shown[1] and "Here" not in shown[1]
+    assert len(shown) == 1 and shown[0].startswith("Left out: Gone, SmolLM2. ") and "403" in shown[0]
+
+
+def test_a_folder_or_a_file_on_this_computer_opens(shown, network, tmp_path, monkeypatch):
+    (folder := tmp_path / "my models/mine").mkdir(parents=True)
+    save_huggingface(bpe.train("abab", 1), file := folder / "tokenizer.json")
+    for home in "HOME", "USERPROFILE":
+        monkeypatch.setenv(home, str(tmp_path))
+    monkeypatch.chdir(folder.parent)
+    for place in folder, file, str(folder), "~/my models/mine/", f'"{file}"', "mine", "mine/tokenizer.json":
+        name, tok = show.open_or_stand_in("Mine", place)
+        assert (name, tok.encode("ab")) == ("Mine", [256]) and show.file_or_stand_in(place).samefile(file)
+    assert shown == network.asked == []
+
+
+def test_each_tokenizer_that_is_left_out_is_given_its_true_reason(shown, network, tmp_path):
+    for name, status, code in (
+        ("gated", 401, "GatedRepo"),
+        ("misspelt", 401, ""),
+        ("old", 404, "EntryNotFound"),
+    ):
+        network.answers[on_the_hub(f"some/{name}")] = Answer(status=status, headers={"X-Error-Code": code})
+    reasons = {
+        "some/gated": "accept some terms",
+        "some/misspelt": "Check the spelling",
+        "some/old": "exists, but has no tokenizer.json",
+        str(tmp_path): f"The folder {tmp_path} has no tokenizer.json",
+        "~/not/there": "no file or folder",
+        "gone.json": "no file or folder",
+        "https://huggingface.co/some/<b>": "looks like openai-community/gpt2",
+    }
+    assert show.hub_folders({place: place for place in reasons}) == {}
+    for said, (label, reason) in zip(shown, reasons.items(), strict=True):
+        assert said.startswith(f"Left out: {label}. ") and reason in said
+    assert not show.needs("some/gated") and "accept some terms" in shown[-1]
+    assert show.file_or_stand_in("some/gated").is_file() and "accept some terms" in shown[-1]
+
+
+def test_with_no_connection_the_reason_is_the_connection(shown, network, waits):
+    network.shutdown()
+    network.server_close()
+    assert show.hub_folders({"A": "some/a", "B": "some/b"}) == {} and waits == []
+    assert len(shown) == 1 and "Left out: A, B. The download failed (there is no connection" in shown[0]
 
 
 def test_a_stand_in_has_its_own_name(shown, offer):

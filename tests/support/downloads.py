@@ -11,8 +11,8 @@ from filelock import FileLock
 from bpe_course.data import prepare
 from bpe_course.data.corpus import PREPARED
 from bpe_course.data.hub import hub_path
-from bpe_course.data.index import pinned_archive
 from bpe_course.data.model import REPOSITORY, WEIGHTS
+from bpe_course.data.pinned import pinned_archive
 from bpe_course.data.places import data_folder
 from bpe_course.data.vocabularies import MODELS, forget_failures, gpt_is_ready, vocabulary_file
 

@@ -1,18 +1,23 @@
 """A server on loopback that stands in for OpenAI, Hugging Face's hub and pip's index."""
 
+import json
 import os
 import shutil
 import ssl
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import MagicMock
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import close_session, constants
 
+from bpe_course.data import network as our_network
 from bpe_course.data import vocabularies
 from bpe_course.data.hub import REVISIONS
 
@@ -27,6 +32,10 @@ class Answer:
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.downloaded.append(self.path)
+        self.do_HEAD()
+
+    def do_HEAD(self):
         self.server.asked.append(self.path)
         self.server.logins.append(self.headers["Authorization"])
         answer = self.server.answers.get(self.path, Answer(status=403))
@@ -34,14 +43,24 @@ class Handler(BaseHTTPRequestHandler):
             answer = answer(self)
         with suppress(OSError):
             if answer.fault != "silent":
-                self.send_response(answer.status)
-                length = {} if answer.fault == "cut unannounced" else {"Content-Length": len(answer.body)}
-                for name, value in (answer.headers | length).items():
-                    self.send_header(name, value)
-                self.end_headers()
-                self.wfile.write(answer.body[: len(answer.body) // 2] if answer.fault else answer.body)
-        if answer.fault in ("silent", "stalls"):
+                self.send_headers_of(answer)
+                if self.command == "GET":
+                    self.wfile.write(answer.body[: len(answer.body) // 2] if answer.fault else answer.body)
+        if answer.fault == "silent" or (answer.fault == "stalls" and self.command == "GET"):
             self.server.over.wait()
+
+    def send_headers_of(self, answer):
+        usual = {
+            "Content-Type": "text/html",
+            "ETag": sha256(answer.body).hexdigest(),
+            "X-Repo-Commit": "a" * 40,
+        }
+        if answer.fault != "cut unannounced" or self.command == "HEAD":
+            usual["Content-Length"] = len(answer.body)
+        self.send_response(answer.status)
+        for name, value in (usual | answer.headers).items():
+            self.send_header(name, value)
+        self.end_headers()
 
     def log_message(self, *_):
         pass
@@ -51,6 +70,7 @@ class Handler(BaseHTTPRequestHandler):
 def serving(tls=None):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.answers, server.asked, server.logins, server.over = {}, [], [], threading.Event()
+    server.downloaded = []  # `asked` has the HEAD requests too
     server.url = f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}"
     if tls:
         server.socket = tls.wrap_socket(server.socket, server_side=True)
@@ -65,8 +85,9 @@ def serving(tls=None):
 def network(monkeypatch, tmp_path):
     """The only server that any download can reach. It blocks whatever `answers` does not hold."""
     with serving() as server:
-        _lead_everything_to(server, monkeypatch, tmp_path)
+        lead_everything_to(server, monkeypatch, tmp_path)
         yield server
+    close_session()
 
 
 @pytest.fixture
@@ -83,12 +104,17 @@ def school(network, monkeypatch, tmp_path):
     for setting in "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE":
         monkeypatch.delenv(setting, raising=False)
     with serving(tls) as server:
-        _lead_everything_to(server, monkeypatch, tmp_path)
-        server.root, server.trust = root, lambda: monkeypatch.setenv("SSL_CERT_FILE", str(root))
+        lead_everything_to(server, monkeypatch, tmp_path)
+
+        def trust():
+            monkeypatch.setenv("SSL_CERT_FILE", str(root))
+            close_session()
+
+        server.root, server.trust = root, trust
         yield server
 
 
-def _lead_everything_to(server, monkeypatch, tmp_path):
+def lead_everything_to(server, monkeypatch, tmp_path):
     for name in list(os.environ):
         if name.upper().startswith(("PIP_", "HF_", "TIKTOKEN_")) or name.upper().endswith("_PROXY"):
             monkeypatch.delenv(name)
@@ -97,7 +123,19 @@ def _lead_everything_to(server, monkeypatch, tmp_path):
     monkeypatch.setenv("HF_ENDPOINT", server.url)
     monkeypatch.setenv("HF_TOKEN", "hf_test")
     monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hf" / "hub"))
+    read_at_import = {
+        "ENDPOINT": server.url,
+        "HUGGINGFACE_CO_URL_TEMPLATE": server.url + "/{repo_id}/resolve/{revision}/{filename}",
+        "HF_HUB_CACHE": str(tmp_path / "hf" / "hub"),
+        "HF_HUB_DISABLE_TELEMETRY": True,
+        "HF_HUB_DOWNLOAD_TIMEOUT": constants.DEFAULT_DOWNLOAD_TIMEOUT,
+        "HF_HUB_ETAG_TIMEOUT": constants.DEFAULT_ETAG_TIMEOUT,
+        "HF_HUB_OFFLINE": False,
+    }
+    for name, value in read_at_import.items():
+        monkeypatch.setattr(constants, name, value)
+    close_session()  # it remembers its proxies and whom it trusts
+    monkeypatch.setattr(our_network, "_fell_silent", {})
     monkeypatch.setattr(vocabularies, "OPENAI", server.url)
 
 
@@ -114,6 +152,29 @@ def files_in(folder):
     return [
         path for path in folder.rglob("*") if path.is_file() and not path.name.endswith((".lock", "-failed"))
     ]
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The seconds that the libraries waited before they tried again. No time really passes."""
+    seconds = []
+    clock = MagicMock(wraps=time, sleep=seconds.append)
+    for module in "huggingface_hub.file_download", "huggingface_hub.utils._http", "tenacity.nap":
+        monkeypatch.setattr(f"{module}.time", clock)
+    return seconds
+
+
+def put_on_the_hub(server, repository, files):
+    """Offer these files, by name, and the list of them."""
+    listing = {"id": repository, "siblings": [{"rfilename": name} for name in files]}
+    server.answers[listing_of(repository)] = Answer(json.dumps(listing).encode())
+    server.answers |= {on_the_hub(repository, name): Answer(file) for name, file in files.items()}
+
+
+def listing_of(repository):
+    return f"/api/models/{repository}" + (
+        f"/revision/{REVISIONS[repository]}" if repository in REVISIONS else ""
+    )
 
 
 def on_the_hub(repository, name="tokenizer.json"):

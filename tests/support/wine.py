@@ -14,7 +14,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from bpe_course.data.index import pip_settings
+from bpe_course.data.pip_settings import pip_settings
 from bpe_course.data.places import CHECKOUT, data_folder
 
 COMPILER = "x86_64-w64-mingw32-gcc"
@@ -53,10 +53,7 @@ def environment():
     settings = pip_settings()
     return {
         **{name: value for name, value in os.environ.items() if name.upper() in passed_on},
-        **{
-            f"PIP_{key.upper().replace('-', '_')}": settings[key]
-            for key in {"index-url", "proxy"} & {*settings}
-        },
+        **{f"PIP_{key.upper()}": settings[key] for key in {"index_url", "proxy"} & {*settings}},
         # Wine's own check of a certificate fails on its revocation list.
         "PIP_CERT": as_windows_sees(Path(settings.get("cert") or ssl.get_default_verify_paths().cafile)),
         "USER": USER,

@@ -64,6 +64,7 @@ def test_the_stand_in_for_regex_cuts_as_regex_does(shipped, pattern, text):
 
 
 def test_what_the_stand_in_cannot_do_is_refused(shipped):
+    assert [found[0] for found in our_regex.compile(r"\p{L}").finditer("a1ಕ", timeout=1)] == ["a", "ಕ"]
     assert our_regex.sub(r"\P{L}", "-", "a1ಕ") == regex.sub(r"\P{L}", "-", "a1ಕ")
     for pattern in r"\p{Greek}", r"[\P{L}a]":
         with pytest.raises(our_regex.error, match="installed course"):
@@ -71,7 +72,7 @@ def test_what_the_stand_in_cannot_do_is_refused(shipped):
 
 
 @pytest.fixture(scope="module", params=["cl100k_base", "o200k_base"])
-def encoders(request):
+def encoders(request, gpt_vocabularies):
     real = gpt(request.param)
     parts = {name: getattr(real, f"_{name}") for name in ["pat_str", "mergeable_ranks", "special_tokens"]}
     return real, our_tiktoken.Encoding(real.name, **parts)

@@ -5,7 +5,7 @@ The members of each class are listed when the site is built, by the real `regex`
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from types import GenericAlias
@@ -44,6 +44,10 @@ class Pattern:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._compiled, name)
 
+    def finditer(self, text: str, *span: int, timeout: float | None = None) -> Iterator[re.Match[str]]:
+        """Find every match. `re` has no time limit, so `timeout` is ignored."""
+        return self._compiled.finditer(text, *span)
+
 
 @cache
 def compile(pattern: str, flags: int = 0) -> Pattern:
@@ -57,7 +61,7 @@ def __getattr__(name: str) -> Callable[..., Any]:
 
 
 def for_re(pattern: str) -> str:
-    """`pattern` with each class written out."""
+    """Return `pattern` with each class written out."""
     parts, in_brackets = [], False
     for part in _PART.findall(_PART.sub(lambda found: _SHORT_FOR.get(found[0], found[0]), pattern)):
         in_brackets = {"[": True, "]": False}.get(part, in_brackets)
