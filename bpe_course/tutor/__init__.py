@@ -1,9 +1,8 @@
 """What a learner calls: `check`, `hint`, `solution` and `yours`."""
 
-from ..exercises.solutions import solution_code
 from .checking import check, listeners, solved
 from .helping import hint, solution
 from .lending import yours
 from .result import Result
 
-__all__ = ["Result", "check", "hint", "listeners", "solution", "solution_code", "solved", "yours"]
+__all__ = ["Result", "check", "hint", "listeners", "solution", "solved", "yours"]

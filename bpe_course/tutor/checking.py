@@ -68,7 +68,7 @@ def _check_answer(exercise: Exercise, function: Function) -> tuple[Verdict, Html
         shown.append(explanation(state, with_link=False))
     elif state.has_passed:  # the verdict itself gives the reason
         shown.append(notice(prose(state.headline)))
-    if small_print := " ".join(notes).strip():
+    if small_print := " ".join(filter(None, notes)):
         shown.append(aside(prose(small_print)))
     return verdict, join(*shown)
 

@@ -74,7 +74,9 @@ class Record:
             name: [s for label, text in texts.items() if not _is_gap(label, s := Statement(text))]
             for name, texts in saved["answers"].items()
         }
-        record = cls(saved["passed"], saved["latest"], answers, dict(saved["written"]), dict(saved["proven"]))
+        record = cls(saved["passed"], saved["latest"], answers, dict(saved["written"]))
+        if "checks" in saved:  # an older record was proven by checks that were less strict
+            record.proven = dict(saved["proven"])
         record.flaws = {name: dict(flaws) for name, flaws in saved.get("flaws", {}).items()}
         record.checks = {name: Check(**check) for name, check in saved.get("checks", {}).items()}
         sound = (

@@ -21,7 +21,7 @@ from tests.support.learner import in_bare_python, in_kernel, marks
 from tests.support.styles import KEPT, LIVE_ONLY, PLAIN, STUB, generated, using
 
 AAB = {("a", "a"): 1, ("a", "b"): 1}
-QUICK = ["under %%time", "future", "own file", "exec", "generated 0"]
+QUICK = ["own file", "exec"]
 STYLES = {name: (cells, None) for name, cells in KEPT.items()} | LIVE_ONLY
 STYLES |= {f"generated {seed}": (generated(seed), None) for seed in range(6)}
 MERGE = "def merge(t, p):\n    return t and (t[:2] == list(p) and [p[0] + p[1], *merge(t[2:], p)] or [t[0], *merge(t[1:], p)]) or []\n"
@@ -135,6 +135,7 @@ def test_passing_again_reaches_the_answers_that_it_does_not_harm(folder):
     assert kept.count("def count_pairs") == 1 and "tuple(zip" in kept
 
 
+@pytest.mark.sweep
 def test_an_edit_in_the_file_that_a_new_answer_breaks_is_named(folder):
     in_kernel(folder, AS_COUNTER, "merge = yours('merge')", LEARN.replace("count_pairs(row).most", "Counter(count_pairs(row)).most"))  # fmt: skip
     file = folder / "my_tokenizer.py"
@@ -177,7 +178,7 @@ def test_borrowing_is_the_same_in_check_and_grade(folder, name, cell):
     ("cell", "says"),
     [
         ("def merge(t, p): yield from glue(t, p)", "a generator"),
-        ("ours = yours('learn_merges')\ndef learn_merges(t, n): return [list(p) for p in ours(t, n)]", "is a list, and they need a tuple"),
+        ("ours = yours('learn_merges')\ndef learn_merges(t, n): return [list(p) for p in ours(t, n)]", "An item in it is a list"),
     ],
 )  # fmt: skip
 def test_a_container_that_would_spoil_later_lessons_is_refused(folder, cell, says):
@@ -207,6 +208,7 @@ def test_an_answer_that_would_spoil_a_later_lesson_passes_and_is_not_lent(folder
     assert f"Running on our {name}" in in_kernel(folder, f"yours('{name}')")
 
 
+@pytest.mark.sweep
 def test_an_answer_keeps_our_helper_where_the_learners_would_not_serve(folder):
     own = "def merge(t, p):\n    out = []\n    for x in t:\n        hit = out and not out[-1][1] and (out[-1][0], x) == p\n        out.append((''.join([out.pop()[0], x]), True) if hit else (x, False))\n    return [x for x, _ in out]"
     in_kernel(folder, own, "check(merge)")

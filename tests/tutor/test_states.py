@@ -14,7 +14,7 @@ from bpe_course.views.states import Kind
 from bpe_course.workspace import copy_lessons, progress_in, status, where_to_open
 from bpe_course.workspace.folder import cell_setting
 from bpe_course.workspace.record import PLACE
-from tests.support.learner import in_kernel, marks
+from tests.support.learner import in_kernel, marks, write_files
 from tests.support.styles import PLAIN, STUB, using
 
 CHECK, LOAN = "check(count_pairs)", "count_pairs = yours('count_pairs')"
@@ -109,6 +109,20 @@ def test_an_older_record_gets_the_true_states_too(folder):
     states = progress_in(folder).states
     assert (states["count_pairs"].kind, states["merge"].kind) == (Kind.NOT_BUILT_ON, Kind.NOT_KEPT)
     assert "count_pairs" in json.loads((folder / PLACE).read_bytes())["flaws"]
+
+
+def test_an_answer_that_only_an_older_check_accepted_fails_now(folder):
+    program = Program.of("count_pairs", statements_in(WRONG))
+    saved = {
+        "format": "bpe-course progress",
+        "version": 1,
+        "passed": ["count_pairs"],
+        "latest": "",
+        "written": {},
+    }
+    saved |= {"answers": {"count_pairs": {"count_pairs": WRONG}}, "proven": {"count_pairs": program.digest}}
+    write_files(folder, {PLACE: json.dumps(saved)})
+    assert "count_pairs passed before, but fails now." in in_status(folder)
 
 
 def test_the_state_follows_the_file(folder):

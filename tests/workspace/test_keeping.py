@@ -230,7 +230,9 @@ def test_two_kernels_at_once_undo_nothing(folder):
     assert sorted(Record.read(folder).passed) == names
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", *(pytest.param(e, marks=pytest.mark.sweep) for e in ["utf-8", "utf-16"])]
+)
 def test_the_learners_edits_stay_and_are_used(folder, file, encoding):
     extra = "\n# naïve\ndef step(): return 'mine'\n\nif __name__ == '__main__':\n    input(step())\n"
     text = file.read_text().replace("    return Counter", '    "edited"\n    return Counter') + extra
