@@ -62,11 +62,8 @@ def standing(name: str, kept: KeptAnswers | None) -> Standing:
     elif not faults and not has_passed:
         kind, headline, reason = Kind.NOT_TRIED, "", ""
     elif faults and not program:
-        kind, headline, reason = (
-            Kind.FAILS,
-            _fails_now(name, has_passed),
-            f"The version that you kept {FAILS}",
-        )
+        kind, headline = Kind.FAILS, _fails_now(name, has_passed)
+        reason = f"The version that you kept {FAILS}"
     elif absence := kept.why_not_in_file(name) if kept and faults else NO_REASON_RECORDED:
         kind, headline, reason = Kind.NOT_KEPT, f"`{name}` passes, but is not kept.", absence
     elif flaw:
