@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from authoring.lab import CHROMIUM, Lesson, chromium, course_server
 from bpe_course.lessons import notebooks
 from tests.support.learner import no_earlier_checks  # noqa: F401  (a fixture)
-from tests.support.loopback import empty, network, school, waits  # noqa: F401  (fixtures)
+from tests.support.loopback import empty, network, school, settings_of_pip, waits  # noqa: F401  (fixtures)
 
 expect.set_options(timeout=120_000)
 

@@ -11,7 +11,8 @@ from unittest.mock import MagicMock
 import pytest
 
 from bpe_course import everyday, human_translations, languages, lesson_corpus, message
-from bpe_course.data import corpus, extract
+from bpe_course.data import corpus, extract, pinned
+from bpe_course.data.pip_settings import pip_settings
 from bpe_course.data.places import DataUnavailable
 from tests.support.loopback import Answer, files_in
 
@@ -20,7 +21,7 @@ SMALL = "First words. Reference."
 
 
 @pytest.fixture
-def archive(empty, network, tmp_path, monkeypatch):
+def archive(empty, network, settings_of_pip, tmp_path, monkeypatch):
     """A small archive that is pinned in place of Django's, and that the index offers."""
     (tmp_path / "links").mkdir()
     content = small_archive(path := tmp_path / "links" / "django-0.tar.gz").read_bytes()
@@ -103,6 +104,7 @@ def test_a_failed_download_gives_cause_and_remedy(archive, empty, network, answe
 
 
 def test_settings_for_installing_do_not_block_the_text(archive, network, tmp_path, monkeypatch):
+    monkeypatch.setattr(pinned, "pip_settings", pip_settings)
     (tmp_path / "pins.txt").write_text("django==4.2")
     monkeypatch.setenv("PIP_CONSTRAINT", str(tmp_path / "pins.txt"))
     monkeypatch.setenv("PIP_REQUIRE_VIRTUALENV", "1")
@@ -111,13 +113,21 @@ def test_settings_for_installing_do_not_block_the_text(archive, network, tmp_pat
     assert network.asked == [PAGE, FILE]  # and no build backend
 
 
-@pytest.mark.parametrize("place", ["{}/links", "{}/links.html", "~/gone ~/links"])
-def test_find_links_serves_without_an_index(archive, network, tmp_path, monkeypatch, place):
-    (tmp_path / "links.html").write_text(f'<a href="links/{archive.name}"></a>')
+def test_a_folder_of_wheels_in_the_home_folder_serves_without_an_index(
+    archive, network, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(pinned, "pip_settings", pip_settings)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_FIND_LINKS", place.format(tmp_path.as_uri()))
+    monkeypatch.setenv("PIP_FIND_LINKS", "~/gone ~/links")
     for home in "HOME", "USERPROFILE":
         monkeypatch.setenv(home, str(tmp_path))
+    assert (lesson_corpus().train, network.asked) == (SMALL, [])
+
+
+@pytest.mark.parametrize("place", ["links", "links.html"])
+def test_find_links_serves_without_an_index(archive, network, tmp_path, settings_of_pip, place):
+    (tmp_path / "links.html").write_text(f'<a href="links/{archive.name}"></a>')
+    settings_of_pip |= {"no_index": True, "find_links": [(tmp_path / place).as_uri()]}
     assert (lesson_corpus().train, network.asked) == (SMALL, [])
 
 
@@ -132,15 +142,17 @@ def test_an_index_that_answers_only_in_json_serves(archive, network):
     assert lesson_corpus().train == SMALL
 
 
-def test_an_extra_index_that_redirects_is_followed(archive, network, monkeypatch):
-    monkeypatch.setenv("PIP_INDEX_URL", f"{network.url}/blocked")
-    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", f"{network.url}/our/old/mirror")
+def test_an_extra_index_that_redirects_is_followed(archive, network, settings_of_pip):
+    settings_of_pip |= {
+        "index_url": f"{network.url}/blocked",
+        "extra_index_urls": [f"{network.url}/our/old/mirror"],
+    }
     network.answers["/our/old/mirror/django/"] = Answer(status=301, headers={"Location": PAGE})
     assert lesson_corpus().train == SMALL
 
 
-def test_a_login_for_the_index_serves_its_files_and_is_never_shown(archive, network, monkeypatch):
-    monkeypatch.setenv("PIP_INDEX_URL", network.url.replace("//", "//me:secret@") + "/simple")
+def test_a_login_for_the_index_serves_its_files_and_is_never_shown(archive, network, settings_of_pip):
+    settings_of_pip["index_url"] = network.url.replace("//", "//me:secret@") + "/simple"
     network.answers |= {PAGE: Answer(f'<a href="{network.url}{FILE}">'.encode()), FILE: Answer(status=410)}
     with pytest.raises(DataUnavailable, match="status 410") as raised:
         lesson_corpus()

@@ -106,7 +106,7 @@ def test_tiktokens_own_folder_serves_beside_a_data_folder_that_cannot_be_written
     assert gpt("gpt2").encode(" the") == [262]
 
 
-def test_lessons_wait_for_one_failure_and_prepare_tries_again(real, empty, network):
+def test_lessons_wait_for_one_failure_and_prepare_tries_again(real, empty, network, settings_of_pip):
     assert [vocabularies.gpt_if_available(name) for name in [*vocabularies.MODELS] * 2] == [None] * 6
     asked = list(network.asked)
     assert sum("/encodings/" in path for path in asked) == 1 and GPT2_ON_THE_HUB in asked
@@ -117,7 +117,7 @@ def test_lessons_wait_for_one_failure_and_prepare_tries_again(real, empty, netwo
     assert vocabularies.gpt_if_available("cl100k_base").encode(" the") == [279]
 
 
-def test_prepare_says_what_is_missing_and_for_which_lessons(empty, network, capsys):
+def test_prepare_says_what_is_missing_and_for_which_lessons(empty, network, settings_of_pip, capsys):
     assert set(prepare()) == set(downloads()) - {MODEL}
     out, err = capsys.readouterr()
     assert f"GPT-4o's vocabulary, used in lessons {numbers(needing('o200k_base'))}." in out

@@ -182,14 +182,17 @@ def test_a_certificate_is_trusted_once_it_is_in_the_systems_store(empty, school)
     assert hub_file(NAME).read_bytes() == FILE
 
 
-@pytest.mark.parametrize("way", ["store", "PIP_CERT", "REQUESTS_CA_BUNDLE", "PIP_TRUSTED_HOST"])
-def test_the_index_is_trusted_as_pip_trusts_it(school, tmp_path, monkeypatch, way):
+@pytest.mark.parametrize("way", ["store", "cert", "REQUESTS_CA_BUNDLE", "trusted_hosts"])
+def test_the_index_is_trusted_as_pip_trusts_it(school, tmp_path, monkeypatch, settings_of_pip, way):
+    settings_of_pip["index_url"] = f"{school.url}/simple"
     if way == "store":
         with pytest.raises(ConnectionError, match="certificate"):
             archive_from(school, tmp_path)
         school.trust()
+    elif way == "REQUESTS_CA_BUNDLE":
+        monkeypatch.setenv(way, str(school.root))
     else:
-        monkeypatch.setenv(way, "127.0.0.1" if way == "PIP_TRUSTED_HOST" else str(school.root))
+        settings_of_pip[way] = str(school.root) if way == "cert" else ["127.0.0.1"]
     assert archive_from(school, tmp_path) == FILE
 
 

@@ -37,6 +37,19 @@ def test_settings_keep_their_letters_in_any_code_page(network, monkeypatch):
     assert pip_settings()["find_links"] == ["Zoë/李"]
 
 
+def test_each_setting_has_the_name_by_which_the_course_looks_for_it(network, monkeypatch):
+    given = {"CERT": "a.pem", "CLIENT_CERT": "b.pem", "TRUSTED_HOST": "c d", "EXTRA_INDEX_URL": network.url}
+    for name, value in given.items():
+        monkeypatch.setenv(f"PIP_{name}", value)
+    wanted = {
+        "cert": "a.pem",
+        "client_cert": "b.pem",
+        "trusted_hosts": ["c", "d"],
+        "extra_index_urls": [network.url],
+    }
+    assert pip_settings().items() >= wanted.items()
+
+
 def test_a_setting_that_pip_refuses_is_named(network, monkeypatch):
     monkeypatch.setenv("PIP_TIMEOUT", "soon")
     with pytest.raises(ValueError, match=r"pip cannot read its settings.*soon"):

@@ -155,6 +155,14 @@ def files_in(folder):
 
 
 @pytest.fixture
+def settings_of_pip(network, monkeypatch):
+    """pip's settings, as a dictionary to change. Asking pip itself takes half a second."""
+    settings = {"index_url": f"{network.url}/simple"}
+    monkeypatch.setattr("bpe_course.data.pinned.pip_settings", lambda: settings)
+    return settings
+
+
+@pytest.fixture
 def waits(monkeypatch):
     """The seconds that the libraries waited before they tried again. No time really passes."""
     seconds = []
