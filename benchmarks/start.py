@@ -25,7 +25,7 @@ EMPTY = ["PIP_CACHE_DIR", "UV_CACHE_DIR", "BPE_COURSE_DATA", "JUPYTER_CONFIG_DIR
 
 
 def fresh(folder: Path) -> tuple[Path, dict[str, str]]:
-    """A clone in `folder`, and an environment in which nothing has been downloaded yet."""
+    """Return a clone in `folder`, and an environment in which nothing has been downloaded yet."""
     subprocess.run(["git", "clone", "--quiet", ROOT, clone := folder / "clone"], check=True)
     kept = {
         name: value for name, value in os.environ.items() if name not in ("TIKTOKEN_CACHE_DIR", "PYTHONPATH")
@@ -34,7 +34,7 @@ def fresh(folder: Path) -> tuple[Path, dict[str, str]]:
 
 
 def plain_pip(folder: Path) -> float:
-    """Seconds for `pip install` alone. Making its environment is not counted."""
+    """Return the seconds that `pip install` takes. Making its environment is not counted."""
     clone, environment = fresh(folder)
     subprocess.run([sys.executable, "-m", "venv", venv := folder / "venv"], check=True)
     python = venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -47,7 +47,7 @@ def plain_pip(folder: Path) -> float:
 
 
 def first_start(folder: Path, browser: Browser) -> float:
-    """Seconds from `python start.py` until the browser, given the terminal's link, shows lesson 1."""
+    """Return the seconds from `python start.py` until the browser, given the terminal's link, shows lesson 1."""
     clone, environment = fresh(folder)
     command = [sys.executable, "start.py", "--no-browser", "--ip=127.0.0.1"]
     terminal, page = folder / "terminal", browser.new_page()

@@ -28,19 +28,19 @@ class Corpus:
 
 
 def hold_out(documents: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Two lists: the documents to train on, and every fifth document, kept back."""
+    """Return two lists: the documents to train on, and every fifth document, kept back."""
     kept = [text for number, text in enumerate(documents, 1) if number % 5 != 0]
     held = [text for number, text in enumerate(documents, 1) if number % 5 == 0]
     return kept, held
 
 
 def lesson_corpus() -> Corpus:
-    """The prose of Django's tutorials and guides. Downloaded on first use."""
+    """Return the prose of Django's tutorials and guides, which is downloaded on first use."""
     return _corpus(prepare_corpus(show_progress=True))
 
 
 def human_translations(*locales: str) -> dict[str, list[str]]:
-    """Django's interface strings that exist in all of `locales`: one list a locale, and "en", in step."""
+    """Return Django's interface strings that exist in all of `locales`: one list a locale, and "en", in step."""
     catalogues = _read(prepare_corpus(show_progress=True))["translations"]
     wanted = [locale for locale in locales if locale != "en"]
     if not wanted or not set(wanted) <= catalogues.keys():
@@ -51,12 +51,12 @@ def human_translations(*locales: str) -> dict[str, list[str]]:
 
 
 def locales() -> list[str]:
-    """The locales that `human_translations` has."""
+    """Return the locales that `human_translations` has."""
     return sorted(_read(prepare_corpus(show_progress=True))["translations"])
 
 
 def prepare_corpus(show_progress: bool = False) -> Path:
-    """The prepared file, made now unless a whole one is there."""
+    """Return the prepared file, made now unless a whole one is there."""
     if not corpus_is_ready():
         _make(data_folder() / PREPARED, show_progress)
     return data_folder() / PREPARED
@@ -69,7 +69,7 @@ def corpus_is_ready() -> bool:
 
 
 def _make(path: Path, show_progress: bool) -> None:
-    """One process does the work. Another that needs the text meanwhile shows how far that one has got."""
+    """Download and prepare the text. If another process is doing so, wait for it, and show how far it has got."""
     from filelock import FileLock, Timeout
     from tqdm import tqdm
 

@@ -25,7 +25,7 @@ _QUIET = {"report_level": 5, "halt_level": 5, "file_insertion_enabled": False, "
 
 
 def extract(archive: Path, report: Callable[[float], None] = lambda share: None) -> dict[str, Any]:
-    """The archive's documents in reading order, its translations by locale, and its licence."""
+    """Return the archive's documents in reading order, its translations by locale, and its licence."""
     files = dict(_members(archive))
     names = [name for section in SECTIONS for name in sorted(files) if name.startswith(f"docs/{section}/")]
     documents = []
@@ -41,7 +41,7 @@ def extract(archive: Path, report: Callable[[float], None] = lambda share: None)
 
 
 def prose(source: str) -> str:
-    """The paragraphs of a reStructuredText document, as words joined by single spaces."""
+    """Return the paragraphs of a reStructuredText document, as words joined by single spaces."""
     source = _WRAPPER.sub(r"\1..\n", _ROLE.sub(_as_displayed, source))
     tree = publish_doctree(source, settings_overrides=_QUIET | {"syntax_highlight": "none"})
     for message in list(tree.findall(nodes.system_message)):  # these quote what docutils cannot parse
@@ -57,7 +57,7 @@ def _as_displayed(role: re.Match[str]) -> str:
 
 
 def _translated(catalogue: str) -> Iterator[tuple[str, str]]:
-    """English strings with their translations: those that are plain text and really were translated."""
+    """Return English strings with their translations: those that are plain text and really were translated."""
     for entry in polib.pofile(catalogue).translated_entries():
         if entry.msgstr not in ("", entry.msgid) and not _PLACEHOLDER.search(entry.msgid):
             yield entry.msgid, entry.msgstr

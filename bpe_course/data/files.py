@@ -36,7 +36,7 @@ class Reading:
 
 
 def read_text(path: str | os.PathLike[str], *, limit: int = MOST_BYTES, every_file: bool = False) -> str:
-    """A file, or a folder's text and Markdown files in order of name, as one string.
+    """Return a file, or a folder's text and Markdown files in order of name, as one string.
 
     `every_file` takes all of a project's own text files, such as its code, as lesson 9's widget does.
     """
@@ -52,7 +52,7 @@ def read_text(path: str | os.PathLike[str], *, limit: int = MOST_BYTES, every_fi
 
 
 def read_path(path: str | os.PathLike[str], limit: int = MOST_BYTES) -> Reading:
-    """A file, or all of a folder's own text files. One that cannot be read is skipped."""
+    """Return a file, or all of a folder's own text files. One that cannot be read is skipped."""
     path = typed_path(path)
     if path.is_file():
         within_limit(path.stat().st_size, limit)
@@ -79,7 +79,7 @@ def read_path(path: str | os.PathLike[str], limit: int = MOST_BYTES) -> Reading:
 
 
 def reading_of(contents: Mapping[str, bytes], limit: int = MOST_BYTES) -> Reading:
-    """Some files, given by name."""
+    """Read some files, whose contents are given by name."""
     within_limit(sum(map(len, contents.values())), limit)
     reading = Reading()
     for name, content in contents.items():
@@ -88,7 +88,7 @@ def reading_of(contents: Mapping[str, bytes], limit: int = MOST_BYTES) -> Readin
 
 
 def decoded(name: str, content: bytes) -> str:
-    """The text of a file in UTF-8, or in UTF-16 with its byte-order mark."""
+    """Return the text of a file in UTF-8, or in UTF-16 with its byte-order mark."""
     import webencodings
 
     try:
@@ -124,7 +124,7 @@ def hold_out_passages(text: str) -> tuple[list[str], list[str]]:
 
 
 def passages(text: str, size: int) -> list[str]:
-    """All of `text`, in stretches of up to `size` characters that end between words where they can."""
+    """Return all of `text`, in stretches of up to `size` characters that end between words where they can."""
     return re.findall(rf"(?s).{{{size // 2},{size}}}(?=\s|\Z)|.{{1,{size}}}", text)
 
 
@@ -158,7 +158,7 @@ def _visible_files(folder: Path) -> Iterator[Path]:
 
 
 def _own_files(root: Path, skipped: dict[str, str]) -> Iterator[Path]:
-    """A project's own files. The rest go into `skipped`."""
+    """Yield a project's own files. The rest go into `skipped`."""
     from pathspec import GitIgnoreSpec
 
     rules = root / ".gitignore"

@@ -169,4 +169,4 @@ def _from_their_cache(repository: str, name: str, digest: str = "") -> Path | No
         return None
     with suppress(OSError):
         return copy_whole(cached, hub_path(repository, name))
-    return cached  # the data folder is read-only
+    return None if digest else cached  # the data folder is read-only, and the model must lie in it

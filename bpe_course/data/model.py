@@ -16,7 +16,7 @@ REMEDY = f"To get it, run the lesson's first code cell with `download=True`, or 
 
 
 def model_folder(folder: str | os.PathLike[str] | None = None) -> Path:
-    """The folder with the model's files: the one given, or the one in the data folder."""
+    """Return the folder with the model's files: the one given, or the one in the data folder."""
     place = typed_path(folder) if folder else hub_path(REPOSITORY).parent
     remedy = "Name another folder, or none, to use the course's copy." if folder else REMEDY
     if lacking := [name for name in FILES if not (place / name).is_file()]:

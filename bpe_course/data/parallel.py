@@ -21,7 +21,7 @@ class Parallel(NamedTuple):
 
 
 def checked(texts: Sequence[Sequence[str]]) -> Parallel:
-    """Someone's own two lists of paragraphs, without the blank ones."""
+    """Return someone's own two lists of paragraphs, without the blank ones."""
     if len(texts) != 2 or any(isinstance(side, str) for side in texts):
         raise ValueError("Give two lists of paragraphs: (english.splitlines(), other.splitlines()).")
     english, other = (tuple(text.strip() for text in side if text.strip()) for side in texts)
@@ -36,7 +36,7 @@ def checked(texts: Sequence[Sequence[str]]) -> Parallel:
 
 
 def translated_by_people(language: str) -> Parallel:
-    """Django's interface strings, for a language's English name or its locale, such as "Polish" or "pl"."""
+    """Return Django's interface strings, for a language's English name or its locale, such as "Polish" or "pl"."""
     strings = human_translations(locale := _locale_of(language))
     if len(strings["en"]) < FEWEST:
         raise ValueError(f"Django has too few phrases in {language!r} to train on. {YOUR_OWN}")
@@ -71,7 +71,7 @@ def _locale_of(language: str) -> str:
 
 
 def _names_of(locale: str) -> list[str]:
-    """All that a locale may be called. The first is the name to show."""
+    """Return every name that a locale may be called by. The first is the one to show."""
     from babel import Locale
 
     in_the_course = [known.name for known in languages().values() if known.locale == locale]

@@ -24,18 +24,18 @@ class DataUnavailable(RuntimeError):
 
 
 def typed_path(path: str | os.PathLike[str]) -> Path:
-    """A path as a person gives it. Unlike `Path.expanduser`, this lets a file be called "~notes.txt"."""
+    """Return the path that a person typed. Unlike `Path.expanduser`, this lets a file be called "~notes.txt"."""
     if isinstance(path, str) and not os.path.lexists(path):  # a file manager puts quotes round it
         path = re.sub(r"""^(["'])(.*)\1$""", r"\2", path.strip())
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def data_folder() -> Path:
-    """The folder for everything that is downloaded."""
+    """Return the folder for everything that is downloaded."""
     chosen = os.environ.get("BPE_COURSE_DATA")
     return typed_path(chosen).resolve() if chosen else user_data_path("bpe-course", appauthor=False)
 
 
 def lessons() -> list[Path]:
-    """The start page and the lessons, in order."""
+    """Return the start page and the lessons, in order."""
     return sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))

@@ -5,16 +5,17 @@ from contextlib import suppress
 
 from ..lessons import needing, notebooks, numbers
 from .corpus import corpus_is_ready, prepare_corpus
-from .hub import hub_file, hub_folder, hub_path, is_whole
+from .hub import TokenizerUnavailable, hub_file, hub_folder, hub_path, is_whole
 from .model import NEEDS, fetch_model, model_folder
+from .network import UNWRITABLE
 from .places import DataUnavailable, data_folder
-from .vocabularies import MODELS, forget_failures, gpt_for_lesson, gpt_is_ready
+from .vocabularies import MODELS, forget_failures, gpt_for_lesson, gpt_is_ready, vocabulary_file
 
 TEXT, MODEL = "lesson text", "model"
 
 
 def downloads() -> list[str]:
-    """All that the lessons use."""
+    """Return the name of every download that the lessons use."""
     return list(dict.fromkeys([TEXT, *MODELS, *(name for each in notebooks() for name in each.downloads)]))
 
 
@@ -25,7 +26,7 @@ def described(name: str) -> str:
 
 
 def is_ready(name: str) -> bool:
-    """Whether it is on this computer. Downloads nothing. A hub tokenizer can be used without its settings."""
+    """Say whether a download is on this computer. A hub tokenizer can be used without its settings."""
     if name == MODEL:
         with suppress(DataUnavailable):
             return bool(model_folder())
@@ -36,7 +37,7 @@ def is_ready(name: str) -> bool:
 
 
 def fetch(name: str, show_progress: bool = True, settings: bool = False) -> None:
-    """Get it, unless it is here, or raise `DataUnavailable`. A hub tokenizer's `settings` come on request."""
+    """Fetch a download, or raise `DataUnavailable`. With `settings`, a hub tokenizer's other files come too."""
     if name == TEXT:
         prepare_corpus(show_progress)
     elif name == MODEL:
@@ -50,20 +51,26 @@ def fetch(name: str, show_progress: bool = True, settings: bool = False) -> None
 def prepare(model: bool = False, quiet: bool = False) -> list[str]:
     """Fetch whatever is not there yet. Explain each kind of failure once, and return what is missing."""
     forget_failures()
-    problems: dict[str, DataUnavailable] = {}
+    missing, reasons = [], set()
     for name in sorted(downloads(), key=lambda name: name not in MODELS):  # lesson 1 shows two vocabularies
         try:
             if model or name != MODEL:
                 fetch(name, show_progress=not quiet, settings=True)
+            if name in MODELS and not vocabulary_file(name).is_file():  # it is only in TIKTOKEN_CACHE_DIR
+                raise DataUnavailable(f"The {name} vocabulary is missing. {UNWRITABLE}")
         except DataUnavailable as error:
-            if not quiet and not (name in MODELS and problems):
+            kind = "GPT" if name in MODELS else name
+            reason = error.reason if isinstance(error, TokenizerUnavailable) else kind
+            if not quiet and reason not in reasons:
                 print(error, file=sys.stderr)
-            problems[name] = error
+            missing.append(name)
+            reasons.add(reason)
     if not quiet:
-        for name in problems:
-            print(f"Missing: {described(name)}, used in lessons {numbers(needing(name))}.")
-        if not problems:
+        for name in missing:
+            users = needing(name)
+            print(f"Missing: {described(name)}, used in lesson{'s' * (len(users) > 1)} {numbers(users)}.")
+        if not missing:
             print(f"All data is ready in {data_folder()}")
         if not model and not is_ready(MODEL):
             print(f"To get {NEEDS} too, for lesson {numbers(needing(MODEL))}, add --model.")
-    return list(problems)
+    return missing

@@ -8,7 +8,7 @@ ADDRESSES: dict[Path, str] = {}  # of the files still to fetch. It is empty in t
 
 
 def fetched(file: Path) -> Path:
-    """`file`, which is now in place if the site has it."""
+    """Fetch `file` if the site has it, and return its path."""
     if file in ADDRESSES:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(_get(ADDRESSES[file]))

@@ -24,13 +24,13 @@ class Language(NamedTuple):
 
 @cache
 def languages() -> dict[str, Language]:
-    """Every language of the message, by its English name."""
+    """Return every language of the message, by its English name."""
     rows = json.loads((TEXTS / "message.json").read_bytes())["languages"]
     return {row["name"]: Language(**row) for row in rows}
 
 
 def message(language: str = "English") -> str:
-    """The same four sentences, in any of `languages()`."""
+    """Return the same four sentences, in any of `languages()`."""
     return translation(language).text
 
 
@@ -41,20 +41,20 @@ def translation(language: str) -> Language:
 
 
 def everyday(language: str = "English") -> list[str]:
-    """Model-written paragraphs about daily life. Paragraph n says the same in each language."""
+    """Return model-written paragraphs about daily life. Paragraph n says the same in each language."""
     if language not in EVERYDAY:
         raise ValueError(f"language takes one of {', '.join(EVERYDAY)}, not {language!r}")
     return (TEXTS / "everyday" / f"{EVERYDAY[language]}.txt").read_text(encoding="utf-8").splitlines()
 
 
 def story() -> str:
-    """About a thousand characters of prose."""
+    """Return about a thousand characters of prose."""
     return (TEXTS / "story.txt").read_text(encoding="utf-8").strip()
 
 
 @cache
 def course_prose() -> str:
-    """The lessons' own text, without markup, as words joined by single spaces."""
+    """Return the lessons' own text, without markup, as words joined by single spaces."""
     import mistune  # only now, as every check starts a Python that imports this module
 
     cells = (cell for path in lessons() for cell in json.loads(path.read_bytes())["cells"])

@@ -66,31 +66,32 @@ _failed: dict[Path, float] = {}  # serves where the data folder is read-only
 
 
 def gpt(name: str = "o200k_base", *, show_progress: bool = False, download: bool = True) -> "Encoding":
-    """The tiktoken encoding "o200k_base", "cl100k_base" or "gpt2". Downloaded on first use."""
+    """Return the tiktoken encoding "o200k_base", "cl100k_base" or "gpt2", which is downloaded on first use."""
     if name not in MODELS:
         raise ValueError(f"name takes one of {', '.join(map(repr, MODELS))}, not {name!r}")
     try:
         return _build(name, _whole_file(name) or _download(name, show_progress, _sources(name) * download))
     except OSError as error:
         needs = f"{MODELS[name]}'s vocabulary"
-        raise DataUnavailable(f"The {name} vocabulary is missing ({error}). {REMEDY}", needs) from None
+        cause = str(error).partition(". ")[0].rstrip(".")  # the hub's own advice is for other models
+        raise DataUnavailable(f"The {name} vocabulary is missing ({cause}). {REMEDY}", needs) from None
 
 
 def gpt_for_lesson(name: str, show_progress: bool = True) -> "Encoding":
-    """`gpt(name)`, except that a lesson does not wait again for a download that has just failed."""
+    """Return `gpt(name)`, except that a lesson does not wait again for a download that has just failed."""
     resting = name in MODELS and all(time.time() - _last_failure(source) < REST for source in _sources(name))
     return gpt(name, show_progress=show_progress, download=not resting)
 
 
 def gpt_if_available(name: str, download: bool = True) -> "Encoding | None":
-    """`gpt_for_lesson(name)`, or None."""
+    """Return `gpt_for_lesson(name)`, or None if the vocabulary cannot be had."""
     with suppress(DataUnavailable):
         return gpt_for_lesson(name) if download else gpt(name, download=False)
     return None
 
 
 def gpt_ids(encoding: "Encoding", text: str) -> list[int]:
-    """The IDs of `text`, in which special tokens are ordinary text."""
+    """Return the IDs of `text`, in which special tokens are ordinary text."""
     try:
         return encoding.encode(text, disallowed_special=())
     except ValueError as error:

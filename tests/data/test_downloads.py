@@ -104,6 +104,7 @@ def test_tiktokens_own_folder_serves_beside_a_data_folder_that_cannot_be_written
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(empty.parent))
     (empty.parent / vocabularies.vocabulary_file("gpt2").name).write_bytes(real["gpt2"])
     assert gpt("gpt2").encode(" the") == [262]
+    assert "gpt2" in prepare(quiet=True)  # as a copy of the data folder would lack it
 
 
 def test_lessons_wait_for_one_failure_and_prepare_tries_again(real, empty, network, settings_of_pip):
@@ -122,6 +123,7 @@ def test_prepare_says_what_is_missing_and_for_which_lessons(empty, network, sett
     out, err = capsys.readouterr()
     assert f"GPT-4o's vocabulary, used in lessons {numbers(needing('o200k_base'))}." in out
     assert err.count("TIKTOKEN_CACHE_DIR") == sum("/encodings/" in path for path in network.asked) == 1
+    assert err.count("could not be loaded") == 1
     assert "--model" in out and WEIGHTS_PATH not in network.asked
 
 
@@ -223,6 +225,7 @@ def test_a_damaged_file_of_the_model_is_named_and_fetched_again(small, name):
     assert is_ready(MODEL)
 
 
+@pytest.mark.sweep
 def test_python_ending_during_a_download_leaves_no_half_file(empty, network):
     network.answers["/big"] = Answer(WEIGHTS, fault="stalls")
     code = f"""

@@ -131,6 +131,7 @@ def test_a_hub_that_answers_while_its_file_server_is_silent_fails_before_the_dow
 @pytest.mark.parametrize(
     ("setting", "said"), [("HF_ENDPOINT", "tokenizer.json"), ("TRANSFORMERS_OFFLINE", "switched off")]
 )
+@pytest.mark.sweep
 def test_hugging_faces_variables_mean_what_they_mean_to_its_library(empty, network, setting, said):
     network.answers[PATH] = Answer(FILE)
     value = f"{network.url}/" if setting == "HF_ENDPOINT" else "1"
@@ -196,6 +197,7 @@ def test_the_index_is_trusted_as_pip_trusts_it(school, tmp_path, monkeypatch, se
     assert archive_from(school, tmp_path) == FILE
 
 
+@pytest.mark.sweep
 def test_pips_proxy_serves_a_trusted_host_too(network, tmp_path, monkeypatch):
     with serving() as proxy:
         for path in "/simple/a/", "/a-1.zip":

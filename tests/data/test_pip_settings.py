@@ -31,6 +31,7 @@ def test_the_later_of_two_files_wins_even_when_pip_is_quiet(network, tmp_path, m
     assert pip_settings().items() >= wanted.items()
 
 
+@pytest.mark.sweep
 def test_settings_keep_their_letters_in_any_code_page(network, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     monkeypatch.setenv("PIP_FIND_LINKS", "Zoë/李")
@@ -50,6 +51,7 @@ def test_each_setting_has_the_name_by_which_the_course_looks_for_it(network, mon
     assert pip_settings().items() >= wanted.items()
 
 
+@pytest.mark.sweep
 def test_a_setting_that_pip_refuses_is_named(network, monkeypatch):
     monkeypatch.setenv("PIP_TIMEOUT", "soon")
     with pytest.raises(ValueError, match=r"pip cannot read its settings.*soon"):

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from platformdirs import user_cache_path
 
 from bpe_course.data import prepare
-from tests.support.downloads import data_folder_with, fetch_all
+from tests.support.downloads import data_folder_with, fetch
 
 SOURCE = Path(__file__).parents[2]
 # If the test is killed, so is all that runs on the machine.
@@ -80,5 +80,5 @@ def run(scenario, *arguments, downloads, timeout=None):
 if __name__ == "__main__":
     if lacking := what_is_lacking():
         sys.exit(f"This needs {lacking}.")
-    fetch_all()
+    fetch(*prepare.downloads())
     sys.exit(run(*sys.argv[1:], downloads=prepare.downloads()))

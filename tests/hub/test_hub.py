@@ -8,7 +8,7 @@ from . import machine
 
 
 @pytest.mark.sweep
-def test_a_class_of_twenty():
+def test_a_class_of_twenty(lesson_text):
     if lacking := machine.what_is_lacking():
         pytest.skip(f"needs {lacking}")
     assert machine.run("two_meetings", 20, downloads=[TEXT], timeout=1800) == 0

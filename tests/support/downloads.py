@@ -17,10 +17,6 @@ from bpe_course.data.places import data_folder
 from bpe_course.data.vocabularies import MODELS, forget_failures, gpt_is_ready, vocabulary_file
 
 
-def fetch_all():
-    fetch(*prepare.downloads(), prepare.MODEL)
-
-
 @cache
 def fetch(*names):
     """Put these downloads in the data folder, unless they are there."""

@@ -31,28 +31,28 @@ _SETTINGS = {
 
 
 def running() -> list[Lesson]:
-    """The start page and the lessons of the first part."""
+    """Return the start page and the lessons of the first part."""
     return [lesson for lesson in notebooks() if lesson.number == 0 or lesson.part == lessons()[0].part]
 
 
 def address(lesson: Lesson) -> str:
-    """Where the lesson runs, from the exported folder."""
+    """Return where the lesson runs, from the exported folder."""
     return f"{FOLDER}/lab/index.html?path={lesson.path.name}"
 
 
 def is_in(folder: Path) -> bool:
-    """Whether an export has put the edition in `folder`."""
+    """Say whether an export has put the edition in `folder`."""
     credits = folder / FOLDER / "credits.html"
     return credits.is_file() and MARK.encode() in credits.read_bytes()
 
 
 def vocabularies() -> list[str]:
-    """Those that Part I shows."""
+    """Return the names of the GPT vocabularies that Part I shows."""
     return [name for name in MODELS if any(name in lesson.downloads for lesson in running())]
 
 
 def write_edition(folder: Path) -> None:
-    """Build it beside the earlier one, which stays whole until the new one is."""
+    """Build the edition beside the earlier one, which is replaced only when the new one is whole."""
     lite.must_be_installed()
     site = folder / FOLDER
     if site.exists() and not is_in(folder):
@@ -108,7 +108,7 @@ def _build(site: Path, scratch: Path) -> None:
 
 
 def _data() -> Files:
-    """What the browser's data folder holds. The translations, two thirds of their file, are for lesson 8."""
+    """Return the files of the browser's data folder. The translations are left out, as only lesson 8 uses them."""
     text = json.loads(corpus.prepare_corpus(show_progress=True).read_bytes()) | {"translations": {}}
     here = [vocabulary_file(name) for name in vocabularies() if gpt_if_available(name)]
     return {corpus.PREPARED: json.dumps(text).encode()} | {f"tiktoken/{f.name}": f.read_bytes() for f in here}
@@ -124,7 +124,7 @@ def _place_extension(folder: Path) -> str:
 
 
 def _signpost(lesson: Lesson) -> Notebook:
-    """What a link to a later lesson opens."""
+    """Return the notebook that a link to a later lesson opens."""
     words = (
         f"# {lesson.title}\n\nThis needs the installed course: the browser runs Part I only.\n\n"
         "1. Press **Download my work**, at the top of this page.\n"

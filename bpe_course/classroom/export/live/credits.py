@@ -50,7 +50,7 @@ def _credit(work: str, licence: str) -> Html:
 
 
 def _licence(library: Distribution) -> str:
-    """The text that it ships, or else the name that it gives."""
+    """Return the text of a library's licence, or else the licence's name."""
     records = (file for file in library.files or () if file.parts[0].endswith(".dist-info"))
     texts = [file.read_text() for file in records if re.match("(?i)licen[cs]e|copying", file.name)]
     stated = library.metadata.get_all("License-Expression") or library.metadata.get_all("License") or []

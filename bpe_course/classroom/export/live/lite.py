@@ -30,7 +30,7 @@ def must_be_installed() -> None:
 
 
 def extension(name: str) -> Path:
-    """The folder of a JupyterLab extension that is installed here."""
+    """Return the folder of a JupyterLab extension that is installed here."""
     for folder in map(Path, jupyter_path("labextensions", name)):
         if folder.is_dir():
             return folder

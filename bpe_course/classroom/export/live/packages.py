@@ -35,7 +35,7 @@ _CATEGORIES = "L Lu Ll Lt Lm Lo M Mn Mc Me N Nd Nl No P S Z C"
 
 
 def libraries(names: Iterable[str]) -> dict[str, Distribution]:
-    """The named distributions, and all that they need in a browser."""
+    """Return the named distributions, and all that they need in a browser."""
     found: dict[str, Distribution] = {}
     waiting = list(names)
     while waiting:
@@ -48,7 +48,7 @@ def libraries(names: Iterable[str]) -> dict[str, Distribution]:
 
 
 def library_files(names: Iterable[str], kernel_extension: Path) -> Files:
-    """The libraries without their compiled parts and tests, and the kernel that runs on them."""
+    """Return the libraries without their compiled parts and tests, and the kernel that runs on them."""
     files = {}
     for library in libraries(names).values():
         for path in library.files or ():
@@ -63,7 +63,7 @@ def library_files(names: Iterable[str], kernel_extension: Path) -> Files:
 
 
 def course_files(running: Iterable[Lesson]) -> Files:
-    """The course as a wheel lays it out, and what stands in for the libraries that a browser lacks."""
+    """Return the course as a wheel lays it out, and what stands in for the libraries that a browser lacks."""
     files = _folder(Path(bpe_core.__file__).parent, "bpe_core")
     files |= _folder(Path(__file__).parents[3], "bpe_course", but={"bundled", "classroom", "cli"})
     files |= _folder(TEXTS, "bpe_course/bundled/data")
@@ -98,7 +98,7 @@ def write_lock(folder: Path, runtime: Mapping[str, str], packages: Mapping[str, 
 
 
 def named_by_digest(stem: str, data: bytes, ending: str = "") -> str:
-    """A name under which no browser can have cached anything else."""
+    """Return a name under which no browser can have cached anything else."""
     return f"{stem}-{sha256(data).hexdigest()[:12]}{ending}"
 
 
@@ -117,7 +117,7 @@ def _zipped(files: Files) -> bytes:
 
 @cache
 def _members(name: str) -> str:
-    """What goes between square brackets to match \\p{name}."""
+    """Return what goes between square brackets to match \\p{name}."""
     runs = regex.finditer(rf"\p{{{name}}}+", _every_character())
     return "".join(f"{re.escape(run[0][0])}-{re.escape(run[0][-1])}" for run in runs)
 

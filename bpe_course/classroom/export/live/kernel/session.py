@@ -23,7 +23,7 @@ _CHANGES_RECORD = re.compile(r"\b(check|yours)\(")
 
 
 def start(shell: Any) -> None:
-    """Run as the kernel starts. BPE_COURSE_EDITION says what the site holds."""
+    """Set up a kernel that is starting. BPE_COURSE_EDITION says what the site holds."""
     from js import location  # type: ignore[import-not-found]
     from pyodide.code import run_js  # type: ignore[import-not-found]
     from pyodide.ffi import JsException  # type: ignore[import-not-found]
@@ -61,13 +61,13 @@ def start(shell: Any) -> None:
 
 
 def update() -> None:
-    """Run by the page, when the site has corrected a lesson that the learner has saved."""
+    """Update the learner's copies. The page calls this when the site has corrected a lesson."""
     report = workspace.update(FOLDER)
     print(json.dumps({"updated": report.updated, "left": report.left}))
 
 
 def _explain_absence(shell: Any, _kind: type, error: ModuleNotFoundError, *_: Any, **__: Any) -> None:
-    """A lesson's cell that needs a library shows its stored picture. Any other cell fails as usual."""
+    """Show the stored picture of a lesson's cell that needs a missing library. Any other cell fails as usual."""
     code = shell.history_manager.input_hist_raw[-1].strip()
     cells = (cell for lesson in notebooks() for cell in json.loads(lesson.path.read_bytes())["cells"])
     outputs = [out for cell in cells if source(cell).strip() == code for out in cell.get("outputs", ())]
