@@ -128,6 +128,7 @@ def test_passing_again_leaves_another_answer_the_helper_that_it_needs(folder):
     assert in_bare_python(folder, "(learn_merges('abab', 9), type(count_pairs('')).__name__)") == ([("a", "b")], "dict")  # fmt: skip
 
 
+@pytest.mark.sweep
 def test_passing_again_reaches_the_answers_that_it_does_not_harm(folder):
     in_kernel(folder, AS_COUNTER, "merge = yours('merge')", LEARN)
     assert "does not work" not in in_kernel(folder, AS_COUNTER.replace("list(", "tuple("))
@@ -202,6 +203,7 @@ def test_a_stray_print_is_mentioned_and_floods_nothing(folder):
         ("count_pairs", PLAIN.replace("return counts", "return dict(sorted(counts.items()))"), "another order"),
     ],
 )  # fmt: skip
+@pytest.mark.sweep
 def test_an_answer_that_would_spoil_a_later_lesson_passes_and_is_not_lent(folder, name, cell, says):
     said = in_kernel(folder, cell, f"check({name})", f"yours('{name}')")
     assert f"{name} passes" in said and said.count(says) == 2 and f"Running on our {name}" in said
@@ -249,6 +251,7 @@ def test_a_deleted_cell_has_left_the_notebook(folder):
     assert "is not kept. It stops working when it is copied out" in said and "N = 1" in said
 
 
+@pytest.mark.sweep
 def test_the_file_stays_in_order_when_an_early_answer_comes_to_need_a_later_helper(folder):
     decode = "def decode(ids, vocab, n=ONE): return ''.join(vocab[i] for i in ids) * n"
     in_kernel(folder, PLAIN, "check(count_pairs)", "ONE = 1", decode, "check(decode)", using("n").replace("(tokens):", "(tokens, n=ONE):"), "check(count_pairs)")  # fmt: skip

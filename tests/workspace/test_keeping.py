@@ -89,6 +89,7 @@ def test_any_style_of_answer_runs_without_the_course(folder, cells):
     assert in_bare_python(folder, COUNT_AAB) == AAB
 
 
+@pytest.mark.sweep
 def test_open_is_not_copied_and_a_table_stays_short(folder):
     table = "TABLE = {value: chr(value) for value in range(256)}"
     in_kernel(folder, table, DECODE.format("", "(TABLE[97] in 'a' + open.__name__)"), "check(decode)")
@@ -164,6 +165,7 @@ def test_our_solution_is_not_called_theirs(folder, cell):
     assert not progress_in(folder).passed and not (folder / "my_tokenizer.py").exists()
 
 
+@pytest.mark.sweep
 def test_a_kept_function_serves_a_later_answer_and_shows_its_lines(folder):
     in_kernel(folder, MERGE, "check(merge)")
     cells = [
@@ -205,6 +207,7 @@ def test_a_helper_that_has_an_exercises_name_is_not_that_answer(folder, name, an
     assert in_bare_python(folder, "a()") == "a" and answer.strip() in (folder / "my_tokenizer.py").read_text()
 
 
+@pytest.mark.sweep
 def test_an_answer_from_a_file_of_the_learners_is_copied(folder):
     (folder / "mine.py").write_text(COUNT)
     in_kernel(folder, "import sys; sys.path.append('.')\nfrom mine import count_pairs", "check(count_pairs)")
@@ -217,6 +220,7 @@ def test_a_new_answer_takes_the_old_ones_helpers_away(folder, file):
     assert file.read_text().endswith(f'"""\n\n\n{PLAIN}')
 
 
+@pytest.mark.sweep
 def test_two_kernels_at_once_undo_nothing(folder):
     names = [f"{letter}{n}" for letter in "ab" for n in range(6)]
     set_by_a_teacher(folder, *names)
@@ -255,6 +259,7 @@ def test_an_edit_is_set_aside_when_the_answer_changes_too(folder, file):
     assert in_bare_python(folder, "(count_pairs('aab'), dict(count_pairs_edited('aab')))") == (AAB, AAB)
 
 
+@pytest.mark.sweep
 def test_a_deleted_function_returns_only_when_it_passes_again(folder, file):
     file.write_text("# Empty on purpose\n")
     in_kernel(folder, MERGE, "check(merge)")
@@ -263,6 +268,7 @@ def test_a_deleted_function_returns_only_when_it_passes_again(folder, file):
     assert in_bare_python(folder, COUNT_AAB) == AAB and "# Empty on purpose" in file.read_text()
 
 
+@pytest.mark.sweep
 def test_a_deleted_file_is_written_again_whole(folder, file):
     file.unlink()
     in_kernel(folder, MERGE, "check(merge)")
@@ -344,6 +350,7 @@ def test_an_edit_that_is_saved_during_a_check_stays_and_so_does_the_files_mode(f
 
 
 @pytest.mark.skipif(os.name != "posix", reason="a link needs special rights on Windows")
+@pytest.mark.sweep
 def test_a_file_that_is_a_link_stays_a_link(folder, file):
     file.symlink_to(file.rename(folder / "elsewhere.txt"))
     in_kernel(folder, MERGE, "check(merge)")
