@@ -36,7 +36,7 @@ def download(repository: str, name: str, revision: str | None, folder: Path, lab
         options: dict[str, Any] = {"revision": revision, "token": token, "tqdm_class": bar}
         return Path(hf.hf_hub_download(repository, name, local_dir=folder, cache_dir=folder, **options))
 
-    return _call(ask, name, say_waits=bool(label))
+    return _call(ask, name)
 
 
 def list_files(repository: str, revision: str | None) -> list[str]:
@@ -55,7 +55,7 @@ def list_files(repository: str, revision: str | None) -> list[str]:
                 if _exists(hf.hf_hub_url(repository, name, revision=revision), token)
             ]
 
-    return _call(ask, "list of files", say_waits=False)
+    return _call(ask, "list of files")
 
 
 def in_their_cache(repository: str, name: str, revision: str | None) -> Path | None:
@@ -105,11 +105,11 @@ def _must_be_in_reach(url: str, token: bool | None) -> None:
     answer_of(_server(), ask, min(constants.HF_HUB_ETAG_TIMEOUT, SLOWEST_MIRROR))
 
 
-def _call(ask: Callable[[bool | None], T], name: str, say_waits: bool) -> T:
-    """Return `ask(token)`. The library's errors become plain words, and its warnings stay off stderr."""
+def _call(ask: Callable[[bool | None], T], name: str) -> T:
+    """Return `ask(token)`. The library's errors become plain words. Of its warnings, only a long wait is shown."""
 
     def divert(record: logging.LogRecord) -> bool:
-        if say_waits and record.getMessage().startswith("Rate limited"):
+        if record.getMessage().startswith("Rate limited"):
             print(f"Hugging Face says: {record.getMessage()}", file=progress_stream(), flush=True)
         return False
 
@@ -149,8 +149,7 @@ def _translated(error: BaseException, name: str) -> OSError:
         )
     if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
         return error  # the fault is the disk's
-    if (
-        isinstance(error, errors.FileMetadataError) or type(error) is OSError
-    ):  # the second is for a wrong size
+    has_wrong_size = type(error) is OSError
+    if has_wrong_size or isinstance(error, errors.FileMetadataError):
         return ConnectionError(DAMAGED)
     return ConnectionError(cause_of(error))
