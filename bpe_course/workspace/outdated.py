@@ -12,6 +12,7 @@ from pathlib import Path
 from textwrap import indent
 
 from ..answers.statements import DEFINITIONS, Statement, bound_in, split
+from ..exercises.catalogue import TEACHERS_FILE
 from ..lessons import Cell, source
 from .releases import exercises_gone
 from .tokenizer_file import TokenizerFile
@@ -25,7 +26,7 @@ MOVED = {
     "bpe_course.export": "bpe_course.classroom.export",
     "bpe_course.stages": "bpe_course.topics.speed",
 }
-TURNED_OFF = "# The course no longer has {}, so an update turned this off:\n"
+TURNED_OFF = "# The course does not have {} now, so an update turned this off:\n"
 FALSE_NOTE = re.compile(
     r"\*This lesson no longer sets `\w+`\. Your answer is kept, and `check` still knows it\.\*"
 )
@@ -54,6 +55,11 @@ class _Mender:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.gone = exercises_gone()
+        with suppress(OSError):  # a teacher may have given one of those names to an exercise of their own
+            self.gone = self.gone - set(
+                re.findall(r"def (\w+)", (folder / TEACHERS_FILE).read_text("latin-1"))
+            )
         self.defined: set[str] = set()
         self.lost: dict[str, str] = {}  # for each name that no longer works, the thing that has gone
 
@@ -94,7 +100,7 @@ class _Mender:
         imports = ""
         for call in YOURS.finditer(text):
             names = re.findall(r"\w+", call[1])
-            gone = exercises_gone().intersection(names)
+            gone = self.gone.intersection(names)
             if gone and gone <= self.defined | bound_in(TokenizerFile.read(self.folder).statements):
                 imports += "".join(
                     f"from my_tokenizer import {name}\n" for name in sorted(gone - self.defined)
@@ -106,8 +112,9 @@ class _Mender:
     def _things_gone(self, statement: Statement) -> Iterator[str]:
         """Describe each thing that the statement needs, and that the course no longer has."""
         for node in ast.walk(statement.tree):
-            yield from (f"the exercise {name}" for name in _exercises_named(node) if name in exercises_gone())
-            yield from (path for path in _paths_imported(node) if not _course_has(path))
+            yield from (f"the exercise {name}" for name in _exercises_named(node) if name in self.gone)
+            if not isinstance(statement.tree, ast.Try):  # there the learner has allowed for a failure
+                yield from (path for path in _paths_imported(node) if not _course_has(path))
         checked = re.match(r"check\((\w+)\)", statement.text)
         if not (checked and checked[1] in self.defined):  # `check` itself explains why an answer fails
             yield from (self.lost[name] for name in sorted(statement.needs & self.lost.keys()))

@@ -64,7 +64,7 @@ def answers_in(path):
 def test_an_update_keeps_every_answer_even_to_an_exercise_that_has_gone(old):
     before = {path: answers_in(path) for path in old.glob("*.ipynb")}
     assert not update(old).left and not update(old).updated
-    turned_off = re.compile(r"# The course no longer has .*\n# ")
+    turned_off = re.compile(r"# The course does not have .*\n# ")
     after = {path: [turned_off.sub("", answer) for answer in answers_in(path)] for path in before}
     assert after == before and sum(map(len, before.values())) == 62
     assert progress_in(old).passed == set(KEPT)

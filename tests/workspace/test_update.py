@@ -144,11 +144,13 @@ SAME = "from bpe_course.exercises.marking import same"
         (f"def merge():\n    {SAME}\nmerge()\ncheck(merge)", f"def merge():\n    {SAME}\n{off(NO_MARKING, 'merge()')}\ncheck(merge)"),
         (f"{SAME}\nsame = 1\nsame", f"{off(NO_MARKING, SAME)}\nsame = 1\nsame"),
         ("check(merge)\ncheck(a_teachers_exercise)\n'check(gain)'\nfrom bpe_course import (check,\n  widgets)\n", None),
+        (f"try:\n    {SAME}\nexcept ImportError:\n    same = max\ncheck(fit_budget)", None),
         ("def unfinished(:\ncheck(gain)", None),
     ],
 )  # fmt: skip
 def test_a_cell_that_uses_what_has_gone_is_mended_once(tmp_path, before, after):
     (tmp_path / "my_tokenizer.py").write_text("def premium(): ...")
+    (tmp_path / "course_exercises.py").write_text("def fit_budget(): ...")
     once = mended(cells({"mine": before}), [], tmp_path)
     assert list(map(source, once)) == [after or before] and mended(once, [], tmp_path) == once
 
