@@ -1,73 +1,106 @@
-"""The fast encoder. Always taking the earliest merge that applies gives the same as `plain.replay`.
+"""The fast merge loop, which every tokenizer encodes with.
 
-It works on places in the vocabulary, here called IDs. A merge's rank is the ID of the token it makes:
-the lower, the earlier it was learned.
+`plain.replay` tries every merge in turn, though few of them apply to any one chunk. This loop looks at the
+pairs that the chunk has, and glues the one that was learned first. The tokens come out the same.
+
+A merge's rank is its place in the list of merges, counted from 0. Three arguments describe the merges:
+
+    ranks    the rank of each pair of IDs that is a merge
+    made     for each rank, the ID of the token that the merge makes
+    limit    how many merges are in use, so that a rank of `limit` or more means "do not glue"
 """
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 from itertools import pairwise, repeat
 
-Ranks = dict[tuple[int, int], int]  # (left ID, right ID) -> ID of the two glued together
+Ranks = dict[tuple[int, int], int]
+Step = tuple[int, int]  # a merge that was applied: its rank, and the place in the chunk where its pair began
 
-SHORT = 48  # up to this length, scanning a chunk beats keeping a heap
+SHORT = 48  # up to this many letters, searching a list is quicker than keeping a heap
 CACHE_SIZE = 100_000
+_GAP = -(2**29)  # stands where a token has been glued to the one before it
 
 
-def apply_merges(ids: list[int], ranks: Ranks, limit: int) -> list[int]:
-    """Apply to one chunk the merges whose rank is below `limit`. Uses up `ids`."""
+def apply_merges(ids: list[int], ranks: Ranks, made: Sequence[int], limit: int) -> list[int]:
+    """Turn the IDs of one chunk's letters into the IDs of its tokens. The list `ids` is used up.
+
+    >>> apply_merges([1, 0, 2], {(0, 2): 0}, made=[3], limit=1)  # c, a, t, where merge 0 glues a and t
+    [1, 3]
+    """
     if len(ids) > SHORT:
-        return _by_heap(ids, ranks, limit)
-    rank_of = ranks.get  # with `map`, the look-ups run in C; a pair that is no merge gets `limit`
-    joints = list(map(rank_of, pairwise(ids), repeat(limit)))  # joints[i] lies after ids[i]
+        return apply_merges_by_heap(ids, ranks, made, limit)
+    rank_of = ranks.get
+    joints = list(map(rank_of, pairwise(ids), repeat(limit)))  # joints[i] is the rank of ids[i], ids[i + 1]
     while joints and (best := min(joints)) < limit:
         i = joints.index(best)
-        ids[i] = best
+        token = ids[i] = made[best]
         del ids[i + 1], joints[i]
-        if i > 0:
-            joints[i - 1] = rank_of((ids[i - 1], best), limit)
+        if i > 0:  # only the joints on either side of the new token have changed
+            joints[i - 1] = rank_of((ids[i - 1], token), limit)
         if i < len(joints):
-            joints[i] = rank_of((best, ids[i + 1]), limit)
+            joints[i] = rank_of((token, ids[i + 1]), limit)
     return ids
 
 
-def _by_heap(ids: list[int], ranks: Ranks, limit: int) -> list[int]:
-    """Keep the ranks that apply on a heap, each with its places, and link every token to its neighbours."""
-    gap = limit  # an ID that no merge below `limit` uses: it marks the ends and the emptied cells
-    ids.append(gap)
-    width = [1] * len(ids)  # cells covered by a token, noted in its first cell and in its last
-    waiting: dict[int, list[int]] = {}
-    heap: list[int] = []
+def apply_merges_by_heap(
+    ids: list[int], ranks: Ranks, made: Sequence[int], limit: int, steps: list[Step] | None = None
+) -> list[int]:
+    """Do what `apply_merges` does, for a chunk that is too long to search after every merge.
 
-    def note(i: int, j: int) -> None:
-        if (rank := ranks.get((ids[i], ids[j]), limit)) < limit:
-            if rank not in waiting:
-                waiting[rank] = []
-                heappush(heap, rank)
-            waiting[rank].append(i)
+    A heap keeps its smallest item at the front, so the next merge is always at hand. Nothing is deleted
+    from `ids` on the way, so every token keeps its place. Each merge is also added to `steps`, if given.
+    """
+    rank_of = ranks.get
+    places: dict[int, list[int]] = defaultdict(list)  # for each rank, the places where its pair begins
+    for i, rank in enumerate(map(rank_of, pairwise(ids), repeat(limit))):
+        if rank < limit:
+            places[rank].append(i)
+    waiting = sorted(places)  # a heap of the ranks that have places
+    ids.append(_GAP)
+    width = [1] * len(ids)  # how many letters a token has, noted at its first letter and at its last
+    highest = -1
 
-    for i in range(len(ids) - 1):
-        note(i, i + 1)
-    while heap:
-        rank = heappop(heap)
-        for i in waiting.pop(rank):
-            j = i + width[i]  # where the next token starts
-            if ids[i] != gap and ranks.get((ids[i], ids[j])) == rank:  # no other merge has come between
-                end = j + width[j]
-                ids[i], ids[j] = rank, gap
-                width[i] = width[end - 1] = end - i
-                note(i - width[i - 1], i)
-                note(i, end)
-    return [i for i in ids if i != gap]
+    while waiting:
+        best = waiting[0]
+        queue = places[best]
+        # The leftmost place goes last, where `pop` takes it first. In an opened file, a merge can make a pair
+        # of an earlier rank. That pair is to the left of all that wait, so nothing needs sorting again.
+        if best > highest:
+            queue.sort(reverse=True)
+            highest = best
+        i = queue.pop()
+        if not queue:
+            del places[heappop(waiting)]
+        j = i + width[i]  # where the next token starts
+        if ids[i] == _GAP or rank_of((ids[i], ids[j])) != best:
+            continue  # an earlier merge has taken one half of this pair
+        before, after = i - width[i - 1], j + width[j]
+        token = ids[i] = made[best]
+        ids[j] = _GAP
+        width[i] = width[after - 1] = after - i
+        if (rank := rank_of((token, ids[after]), limit)) < limit:
+            if rank not in places:
+                heappush(waiting, rank)
+            places[rank].append(i)
+        if (rank := rank_of((ids[before], token), limit)) < limit:
+            if rank not in places:
+                heappush(waiting, rank)
+            places[rank].append(before)
+        if steps is not None:
+            steps.append((best, i))
+    return [i for i in ids if i != _GAP]
 
 
 class Cache(dict[str, list[int]]):
-    """Remembers the IDs of short texts, so that a word is encoded once. Starts afresh when full."""
+    """Remembers the IDs of short texts, so that a common word is encoded only once."""
 
     def __init__(self, encode: Callable[[str], list[int]]) -> None:
         self.encode = encode
 
     def __missing__(self, text: str) -> list[int]:
+        """Python calls this when `cache[text]` finds nothing. A full cache starts afresh."""
         ids = self.encode(text)
         if len(text) <= SHORT:
             if len(self) >= CACHE_SIZE:

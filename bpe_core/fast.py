@@ -16,8 +16,8 @@ from typing import Any
 from .terms import Merge
 
 Places = Sequence[int]  # the cells where a pair starts, left to right
-Sightings = list[tuple[str, str, Places]]  # pairs, each with its places
-Noted = dict[Any, "array[int]"]
+PairsWithPlaces = list[tuple[str, str, Places]]
+PlacesBy = dict[Any, "array[int]"]  # places, filed under a pair or under a neighbouring token
 
 # An array holds a place in 4 bytes, where a list takes 36, so far more of them fit in the processor's cache.
 # Each new pair needs an empty one, and copying an empty array is quicker than calling array("i").
@@ -36,25 +36,25 @@ class Grid:
             self.weights += [times] * (len(chunk) + 1)
         self.ends = self.starts.copy()  # the token that ends in each cell, where one does
 
-    def pairs(self) -> Sightings:
-        """Where every pair is before the first merge."""
-        places: Noted = defaultdict(no_places)
+    def pairs(self) -> PairsWithPlaces:
+        """Return every pair with its places, as they are before the first merge."""
+        places: PlacesBy = defaultdict(no_places)
         for i, pair in enumerate(zip(self.starts, self.starts[1:])):
             places[pair].append(i)
         return [(left, right, found) for (left, right), found in places.items() if left and right]
 
     def still_there(self, left: str, right: str, places: Places) -> Places:
-        """Those of a pair's `places` that no merge has disturbed."""
+        """Return those of a pair's `places` that no merge has disturbed."""
         starts, step = self.starts, len(left)
         return [i for i in places if starts[i] == left and starts[i + step] == right]
 
-    def glue(self, left: str, right: str, places: Places) -> Sightings:
+    def glue(self, left: str, right: str, places: Places) -> PairsWithPlaces:
         """Merge a pair at `places`, and return the pairs that this creates."""
         starts, ends = self.starts, self.ends
         token = left + right
         step, size = len(left), len(token)
-        before: Noted = defaultdict(no_places)  # places, by the new token's neighbour
-        after: Noted = defaultdict(no_places)
+        before: PlacesBy = defaultdict(no_places)  # places, by the new token's neighbour
+        after: PlacesBy = defaultdict(no_places)
         for i in places:
             if starts[i]:  # in "aaa", the first merge has swallowed the start of the second
                 starts[i] = ends[i + size - 1] = token
@@ -74,8 +74,9 @@ def learn(
     weights = grid.weights  # a local name is quicker to look up, in the busiest loop
     heap: list[tuple[int, int, str, str, Places]] = []  # most frequent on top, then earliest
 
-    def offer(sightings: Sightings) -> None:
-        for left, right, places in sightings:
+    def offer(pairs: PairsWithPlaces) -> None:
+        """Count each pair, and put it on the heap if it occurs often enough."""
+        for left, right, places in pairs:
             count = 0
             for i in places:
                 count += weights[i]

@@ -23,10 +23,12 @@ PATTERNS: dict[Any, regex.Pattern[str]] = {
         r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
     ),
 }
+# Each named split as the text of a pattern, for another library.
+WRITTEN_OUT = {"none": r"[\s\S]+"} | {name: pattern.pattern for name, pattern in PATTERNS.items()}
 
 
 def _for_ascii(pattern: str) -> re.Pattern[str]:
-    """The same pattern for text that is all ASCII. Python's own `re` runs that twice as fast."""
+    """Rewrite a pattern for text that is all ASCII, on which Python's own `re` is twice as fast."""
     members = {"L": "A-Za-z", "Lu": "A-Z", "Ll": "a-z", "N": "0-9"}  # the other classes have none in ASCII
     # First put each bare \p{L} in brackets, leaving alone what is in brackets already. Then spell it out.
     bracketed = re.sub(r"(\[.*?\])|\\p\{\w+\}", lambda found: found[1] or f"[{found[0]}]", pattern)

@@ -9,7 +9,7 @@ Special = Iterable[str] | Mapping[str, int]  # names, or names with their IDs
 
 
 def special_names(special: Iterable[str]) -> list[str]:
-    """The special tokens as a list, if they are distinct, non-empty strings."""
+    """Return the special tokens as a list, if they are distinct, non-empty strings."""
     if isinstance(special, Iterable) and not isinstance(special, str):
         names = [valid_text(name, "special") for name in special]
         if all(names) and len(set(names)) == len(names):
@@ -18,7 +18,7 @@ def special_names(special: Iterable[str]) -> list[str]:
 
 
 def number_special(special: Special, first: int, least: int) -> dict[str, int]:
-    """Each name's ID: its own, which is `least` or more, or else the next from `first` on."""
+    """Return each name's ID. A given ID must be `least` or more, and a plain list counts up from `first`."""
     names = special_names(special)
     ids = list(special.values() if isinstance(special, Mapping) else range(first, first + len(names)))
     if len(set(ids)) < len(ids):
@@ -27,7 +27,7 @@ def number_special(special: Special, first: int, least: int) -> dict[str, int]:
 
 
 def allowed_names(allow: bool | Iterable[str], special: Collection[str]) -> Collection[str]:
-    """The names that `allow` lets through: all, none, or those that it lists."""
+    """Return the names that `allow` lets through: all, none, or those that it lists."""
     if isinstance(allow, str):  # tiktoken's users write "all"
         allow = True if allow == "all" else [allow]
     if not isinstance(allow, Iterable):
@@ -37,6 +37,8 @@ def allowed_names(allow: bool | Iterable[str], special: Collection[str]) -> Coll
 
 
 def between_special(text: str, names: Collection[str]) -> list[str]:
-    """`text` as [ordinary text, a name, ordinary text, ...]. Of two names that fit, the longer wins."""
+    """Cut `text` into [ordinary text, a name, ordinary text, ...]. Of two names that fit, the longer wins."""
+    if not names:
+        return [text]
     longest_first = sorted(names, key=len, reverse=True)
-    return re.split(f"({'|'.join(map(re.escape, longest_first))})", text) if names else [text]
+    return re.split(f"({'|'.join(map(re.escape, longest_first))})", text)

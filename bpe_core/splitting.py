@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from math import prod
 
 import regex
 
+from .pattern_limits import matches_in_time
 from .patterns import ASCII_PATTERNS, PATTERNS
 from .terms import valid_text
 
@@ -21,11 +21,10 @@ _UP_TO_SAFE_CUT = re.compile(r"(?s).[^ ]*+(?:(?<=\s) [^ ]*+)*+")
 _UNSAFE_SPACE = re.compile(r" (?<=\s )")  # looks back only after finding a space, which is far quicker
 _BLOCK = 20_000  # characters cut at a time
 _BACKLOG = 2_000_000  # characters read before their words are turned into chunks
-MOST_REPEATS = 10_000
 
 
 def valid_split(split: Split) -> Split:
-    """`split`, if it is a known name or a pattern for text."""
+    """Return `split`, if it is a known name or a pattern for text."""
     compiled = isinstance(split, re.Pattern | regex.Pattern) and isinstance(split.pattern, str)
     if not compiled and split not in ("none", *PATTERNS):
         names = ", ".join(map(repr, ["none", *PATTERNS]))
@@ -35,16 +34,8 @@ def valid_split(split: Split) -> Split:
     return split
 
 
-def checked_pattern(pattern: str, flags: int = 0) -> regex.Pattern[str]:
-    """A pattern from a file. `regex` writes out each counted repeat, so a short one could take gigabytes."""
-    counts = re.findall(r"\{(\d+)", re.sub(r"\s", "", pattern))
-    if prod(max(1, int(count)) for count in counts) > MOST_REPEATS:
-        raise ValueError(f"the split pattern's repeat counts multiply to more than {MOST_REPEATS:,}")
-    return regex.compile(pattern, flags)
-
-
 def chunks(text: str, split: Split = "o200k") -> list[str]:
-    """The chunks of `text`, in order.
+    """Return the chunks of `text`, in order.
 
     >>> chunks("It's 2026!", "words"), chunks("It's 2026!", "o200k")
     (["It's", ' 2026!'], ["It's", ' ', '202', '6', '!'])
@@ -54,7 +45,7 @@ def chunks(text: str, split: Split = "o200k") -> list[str]:
 
 
 def count_chunks(texts: Iterable[str], split: Split) -> dict[str, int]:
-    """How often each distinct chunk occurs, in the order first met. Reads `texts` once."""
+    """Count how often each distinct chunk occurs, in the order first met. Reads `texts` once."""
     counts: dict[str, int] = {}
     for pieces in _piece_counts(texts, split):
         for piece, times in pieces.items():
@@ -64,7 +55,7 @@ def count_chunks(texts: Iterable[str], split: Split) -> dict[str, int]:
 
 
 def _piece_counts(texts: Iterable[str], split: Split) -> Iterator[Counter[str]]:
-    """Counts of rough pieces, in batches: in a text without spaces, a piece can be a whole document."""
+    """Count the rough pieces, a batch at a time, as in a text without spaces a piece can be a whole document."""
     pieces: Counter[str] = Counter()
     read = 0
     for text in texts:
@@ -76,26 +67,26 @@ def _piece_counts(texts: Iterable[str], split: Split) -> Iterator[Counter[str]]:
     yield pieces
 
 
-def blocks(text: str) -> Iterator[str]:
-    """Long stretches of `text` that every named pattern splits just as it splits the whole."""
-    start = 0
-    while cut := _SAFE_CUT.search(text, start + _BLOCK):
-        yield text[start : cut.start()]
-        start = cut.start()
-    yield text[start:]
-
-
 def rough_cut(text: str, split: Split) -> Iterator[str]:
-    """Pieces, about a word long, that `fine_cut` can finish one at a time."""
+    """Cut `text` into pieces that `fine_cut` can finish one at a time. For a named pattern, these are words."""
     if split in PATTERNS:
         return chain.from_iterable(map(_cut_before_spaces, blocks(text)))
     return filter(None, [text] if isinstance(split, str) else _matches_and_gaps(text, split))
 
 
 def fine_cut(piece: str, split: Split) -> list[str]:
-    """The chunks of one piece from `rough_cut`."""
+    """Return the chunks of one piece from `rough_cut`."""
     pattern = (ASCII_PATTERNS if piece.isascii() else PATTERNS).get(split)
     return pattern.findall(piece) if pattern else [piece]
+
+
+def blocks(text: str) -> Iterator[str]:
+    """Yield long stretches of `text` that every named pattern splits just as it splits the whole."""
+    start = 0
+    while cut := _SAFE_CUT.search(text, start + _BLOCK):
+        yield text[start : cut.start()]
+        start = cut.start()
+    yield text[start:]
 
 
 def _cut_before_spaces(block: str) -> list[str]:
@@ -105,9 +96,13 @@ def _cut_before_spaces(block: str) -> list[str]:
 
 
 def _matches_and_gaps(text: str, pattern: re.Pattern[str] | regex.Pattern[str]) -> Iterator[str]:
+    """Yield what a pattern of your own matches, and also what it skips, so that no character is lost."""
     done = 0
-    for match in pattern.finditer(text):
-        for edge in match.span():
-            yield text[done:edge]
-            done = max(done, edge)
+    for start, end in matches_in_time(pattern, text):
+        if start > done:
+            yield text[done:start]
+            done = start
+        if end > done:
+            yield text[done:end]
+            done = end
     yield text[done:]

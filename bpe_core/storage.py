@@ -4,30 +4,37 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import unquote_to_bytes
 from uuid import uuid4
 
 import regex
 
-from .splitting import MOST_REPEATS as MOST_REPEATS  # released under this module's name
-from .splitting import Split, checked_pattern
-from .terms import Merge, Numbering, Token, whole_number
+from .numbering import Numbering
+from .pattern_limits import compiled_within_limits
+from .splitting import Split
+from .terms import Merge, Token, whole_number
 
 FilePath = str | os.PathLike[str]
-Built = TypeVar("Built")
 
 FORMAT, VERSION = "bpe-course tokenizer", 3
+OPENED_VERSION = 3  # a file of this version holds another library's files, and no merges of its own
 FIELDS = {"base": str, "split": str | dict, "special": dict, "alphabet": list, "merges": list}
 NUMBERING_FIELDS = {"ids": list, "spare": list, "absorbing": list}
+_NOT_OURS = "If it is in Hugging Face's format, or another, give it to bpe_core.interop.from_huggingface."
+
+
+def user_path(path: FilePath) -> Path:
+    """Return `path`, with a leading ~ read as the home folder."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111  (Path's method fails on a file called "~notes")
 
 
 def write_whole(path: FilePath, text: str) -> None:
-    """Write beside `path`, then rename, so that nobody ever sees half a file."""
-    file = Path(os.path.realpath(path))  # a link stays a link
+    """Write a draft beside `path`, and then rename it, so that nobody ever sees half a file."""
+    file = Path(os.path.realpath(user_path(path)))  # a link stays a link
     draft = file.with_name(f".{uuid4().hex}.tmp")
     try:
         draft.write_text(text, encoding="utf-8", newline="")
@@ -48,11 +55,14 @@ def write(
     special: dict[str, int],
     numbering: Numbering | None = None,
 ) -> None:
-    """Save the parts of a tokenizer. Only a numbering needs version 2."""
+    """Save the parts of a tokenizer. Version 2 is written only where version 1 cannot hold them."""
+    in_bytes = bool(alphabet) and isinstance(alphabet[0], bytes)
+    if in_bytes and len(alphabet) < 256 and not numbering:
+        numbering = Numbering(list(range(len(alphabet) + len(merges))))
     head: dict[str, object] = {
         "format": FORMAT,
         "version": 2 if numbering else 1,
-        "base": "bytes" if alphabet and isinstance(alphabet[0], bytes) else "chars",
+        "base": "bytes" if in_bytes else "chars",
         "split": _describe(split),
         "special": special,
         "alphabet": [_spell(token) for token in alphabet],
@@ -66,28 +76,28 @@ def write(
     write_whole(path, f'{{\n{fields}  "merges": [{rows}\n  ]\n}}\n')
 
 
-def read(path: FilePath, build: Callable[..., Built], reopen: Callable[[Any], Built]) -> Built:
-    """Give `build` the saved parts, or `reopen` a saved opened file. A fault is a ValueError with the path."""
+@contextmanager
+def reading(path: FilePath) -> Iterator[dict[str, Any]]:
+    """Give a saved file's JSON to a `with` block. Any fault in the file becomes a ValueError that names it."""
     try:
-        saved = json.loads(Path(path).read_bytes())
-        return build(**_parts(saved)) if _version(saved) < 3 else reopen(saved)
+        saved = json.loads(user_path(path).read_bytes())
+        _check_version(saved)
+        yield saved
     except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise ValueError(f"{path} is cut short or is not JSON in UTF-8 ({error})") from None
+        raise ValueError(f"{path} is cut short or is not JSON in UTF-8 ({error}). {_NOT_OURS}") from None
     except (ValueError, TypeError, OverflowError, re.error, regex.error) as error:
         raise ValueError(f"{path} cannot be loaded: {error}") from None
 
 
-def _version(saved: Any) -> int:
+def _check_version(saved: Any) -> None:
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
-        theirs = isinstance(saved, dict) and "model" in saved
-        advice = ". It is in Hugging Face's format: open it with bpe_core.interop.from_huggingface" * theirs
-        raise ValueError(f"it is not a tokenizer saved by this course{advice}")
+        raise ValueError(f"it is not a tokenizer saved by this course. {_NOT_OURS}")
     if (version := whole_number(saved.get("version", 0), '"version"', least=1)) > VERSION:
         raise ValueError(f"its format version, {version}, is newer than {VERSION}: update the course")
-    return version
 
 
-def _parts(saved: Any) -> dict[str, Any]:
+def parts(saved: dict[str, Any]) -> dict[str, Any]:
+    """Return the arguments for `Tokenizer` that a file of version 1 or 2 holds."""
     for name, kind in (FIELDS | (NUMBERING_FIELDS if saved["version"] > 1 else {})).items():
         if not isinstance(saved.get(name), kind):
             raise ValueError(f'"{name}" is missing or of the wrong type')
@@ -106,15 +116,15 @@ def _parts(saved: Any) -> dict[str, Any]:
         merges.append((token(row[0]), token(row[1]), whole_number(row[2], f"the count of merge {n}")))
     split = saved["split"] if isinstance(saved["split"], str) else _compile(saved["split"])
     alphabet = map(token, saved["alphabet"])
-    parts = {"alphabet": alphabet, "merges": merges, "split": split, "special": saved["special"]}
+    found = {"alphabet": alphabet, "merges": merges, "split": split, "special": saved["special"]}
     if saved["version"] > 1:
         spare = {i: token(spelling) for i, spelling in saved["spare"]}
-        parts["numbering"] = Numbering(saved["ids"], spare, saved["absorbing"])
-    return parts
+        found["numbering"] = Numbering(saved["ids"], spare, saved["absorbing"])
+    return found
 
 
 def _spell(token: Token) -> str:
-    """Bytes as readable text, with %XX for a percent sign and for each stray byte."""
+    """Write bytes as readable text, with %XX for a percent sign and for each stray byte."""
     if isinstance(token, str):
         return token
     text = token.decode(errors="surrogateescape")  # stray byte XX becomes U+DCXX
@@ -134,4 +144,4 @@ def _compile(described: dict[str, Any]) -> Split:
     engine, pattern, flags = map(described.get, ["engine", "pattern", "flags"])
     if engine not in ("re", "regex") or not isinstance(pattern, str) or not isinstance(flags, int):
         raise ValueError('"split" needs an "engine" (re or regex), a "pattern" and its "flags"')
-    return re.compile(pattern, flags) if engine == "re" else checked_pattern(pattern, flags)
+    return re.compile(pattern, flags) if engine == "re" else compiled_within_limits(pattern, flags)

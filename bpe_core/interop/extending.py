@@ -1,104 +1,64 @@
-"""Carrying on training without moving an ID: new letters and new merges take the IDs after all the old ones."""
+"""Carrying on training an opened file. New letters, merges and special tokens come after all the old IDs."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import reduce
-from typing import Any
+from typing import TYPE_CHECKING
 
 import regex
 
-from ..terms import BYTES, Learn, Merge, Numbering, Token
-from ..tokenizer import Tokenizer
-from .folder import TOKENIZER
-from .opened import Opened
-from .spelling import FALLBACK
+from ..terms import Learn, Merge
+from .rewriting import grown, refuse_ordinary_names
+from .spelling import FALLBACK, Spelling
+from .stages import Piece
+
+if TYPE_CHECKING:
+    from .opened import Opened
 
 
-def carry_on(tok: Tokenizer, counts: Mapping[Any, int], learn: Learn) -> Tokenizer:
-    """Cut each chunk with the old merges, and write each token as one character. The trainer does the rest."""
-    if isinstance(tok, Opened):
-        return _carry_on_opened(
-            tok, {chunk: n for chunk, n in counts.items() if isinstance(chunk, str)}, learn
-        )
-    seen = "".join(set().union(*counts))
-    starting: set[Any] = set(seen) if tok.base == "chars" else {BYTES[value] for value in seen.encode()}
-    if unseen := sorted(starting - set(tok.alphabet)):
-        tok = _grown(tok, unseen, [])
-    counts = {"".join(map(chr, tok._encode_chunk(chunk))): times for chunk, times in counts.items()}
-    glue = b"".join if tok.base == "bytes" else "".join
-    return _grown(tok, [], learn(counts, lambda run: glue([tok.vocab[ord(c)] for c in run])))
+def trained_further(tok: "Opened", counts: Mapping[Piece, int], learn: Learn, special: list[str]) -> "Opened":
+    """Return `tok` with the letters that the chunks need, the merges learned from them, and `special`."""
+    if taken := [name for name in special if name in tok.model.vocab or name in tok.stages.ids]:
+        raise ValueError(f"{taken[0]!r} is an ordinary token of this file, so it cannot become a special one")
+    refuse_ordinary_names(tok, special)
+    chunks = {chunk: times for chunk, times in counts.items() if isinstance(chunk, str)}
+    spelling, fits = tok.model.spelling, _may_be_a_token(tok.model.spelling)
+    merged = (chunk for chunk in chunks if tok.model.whole(chunk, tok.limit) is None)
+    letters = {name for chunk in merged for name in spelling.letters(chunk)}
+    tok = grown(tok, letters=sorted(filter(fits, letters - tok.model.vocab.keys() - tok.stages.ids.keys())))
+    return grown(tok, merges=_new_merges(tok, chunks, learn, special), special=special)
 
 
-def _grown(tok: Tokenizer, letters: list[Token], merges: list[Merge]) -> Tokenizer:
-    """`tok` with more letters or more merges, which take the next free IDs."""
-    old, first = tok.numbering or Numbering(tok.ids), tok.next_id
-    place = len(tok.alphabet) if letters else len(tok.vocab)
-    ids = [*old.ids[:place], *range(first, first + len(letters) + len(merges)), *old.ids[place:]]
-    parts = [*tok.alphabet, *letters], [*tok.merges, *merges]
-    grown = Tokenizer(*parts, split=tok.split, special=tok.special, numbering=old._replace(ids=ids))
-    return grown._trusted(tok._builds_all)
-
-
-def _carry_on_opened(tok: Opened, counts: Mapping[str, int], learn: Learn) -> Opened:
-    spelling, fits = tok.model.spelling, _may_be_a_token(tok)
-    letters = {
-        name
-        for chunk in counts
-        if tok.model.whole(chunk, tok._limit) is None
-        for name in spelling.letters(chunk)
-    }
-    unseen = sorted(filter(fits, letters - tok.model.vocab.keys() - tok.loaded_stages.ids.keys()))
-    if unseen:
-        tok = _grown_file(tok, unseen, [])
-
-    codes: dict[int, str] = {}  # a character for each token that occurs
+def _new_merges(tok: "Opened", chunks: Mapping[str, int], learn: Learn, reserved: list[str]) -> list[Merge]:
+    """Cut each chunk with the old merges, and give it to the trainer with one character for each token."""
+    spelling, fits = tok.model.spelling, _may_be_a_token(tok.model.spelling)
+    codes: dict[int, str] = {}
     runs: Counter[str] = Counter()
-    for chunk, times in counts.items():
-        ids = [i for i in tok._encode_chunk(chunk) if i >= 0]
+    for chunk, times in chunks.items():
+        ids = [i for i in tok.encode_chunk(chunk) if i >= 0]
         runs["".join([codes.setdefault(i, chr(len(codes))) for i in ids])] += times
     names = [tok.model.names[i] for i in codes]
-    taken = tok.model.vocab.keys() | tok.loaded_stages.ids.keys()
+    taken = {*tok.model.vocab, *tok.stages.ids, *reserved}
     stand_ins = {tok.model.unknown, *tok.special, *(FALLBACK if spelling.fallback else ())}
 
-    def spell(run: str) -> str:
+    def name_of(run: str) -> str:
         return reduce(spelling.glue, [names[ord(code)] for code in run])
 
     def claim(run: str) -> bool:
-        """Whether a token may be made. One that the file has already would get no new ID."""
-        name = spell(run)
+        """Say whether a token may be made. One that the file has already would get no new ID."""
+        name = name_of(run)
         if name in taken or not fits(name) or any(names[ord(code)] in stand_ins for code in run):
             return False
         taken.add(name)
         return True
 
-    merges = learn(runs, spell, claim)
-    return _grown_file(tok, [], merges) if merges else tok
+    return learn(runs, name_of, claim)
 
 
-def _may_be_a_token(tok: Opened) -> Callable[[str], bool]:
-    """A file with ▁ may have no split. Its new tokens are parts of one word, so digits and signs stay as they are."""
-    spelling = tok.model.spelling
+def _may_be_a_token(spelling: Spelling) -> Callable[[str], bool]:
+    """Return a test for new tokens. A file with ▁ may have no split, so there each must be part of one word."""
     if spelling.in_bytes or not spelling.space:
         return bool
     prefix, space, suffix = map(regex.escape, [spelling.prefix, spelling.space, spelling.suffix])
     word = regex.compile(rf"(?:{prefix})?{space}?[\p{{L}}\p{{M}}\u200c\u200d]*(?:{suffix})?")
     return lambda name: bool(word.fullmatch(name))
-
-
-def _grown_file(tok: Opened, letters: list[str], merges: list[Merge]) -> Opened:
-    layout = tok.editable_layout()
-    model = layout["model"]
-    names = [*letters, *(tok.model.spelling.glue(left, right) for left, right, _ in merges)]
-    model["vocab"] |= {name: i for i, name in enumerate(names, tok.next_id)}
-    pairs = [[left, right] for left, right, _ in merges]
-    if model["merges"] and isinstance(
-        model["merges"][0], str
-    ):  # the older spelling has no way to write a space
-        if any(" " in left + right for left, right in pairs):
-            model["merges"] = [line.split(" ") for line in model["merges"] if not line.startswith("#version")]
-        else:
-            pairs = list(map(" ".join, pairs))  # type: ignore[arg-type]
-    model["merges"] += pairs
-    counts = [*tok.counts, *(merge.count for merge in merges)]
-    return Opened(tok.files | {TOKENIZER: json.dumps(layout, ensure_ascii=False)}, counts, layout)

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from .stages import Part, Stages
+from .classes import AS_IN_THE_FILE, BY_MODEL_TYPE, class_called
+from .library import Part
 
 Files = Mapping[str, str]  # texts, by their place in the folder
 
@@ -16,17 +17,22 @@ MORE_TEMPLATES = "additional_chat_templates"
 # vocab.json, merges.txt and tokenizer.model are not among them: they repeat the vocabulary, and would go stale.
 COMPANIONS = [SETTINGS, ROLES, ADDED, TEMPLATE, "chat_template.json", "normalizer.json", MODEL_CONFIG]
 _NAMED_TEMPLATE = re.compile(rf"{MORE_TEMPLATES}/(\w[\w. -]*)\.jinja")
+_MAIN_ROLES = [
+    f"{role}_token" for role in ["bos", "eos", "unk", "sep", "pad", "cls", "mask"]
+]  # in order of ID
+# The flags of a special token that is matched just as it is typed.
 AS_TYPED = {"single_word": False, "lstrip": False, "rstrip": False, "normalized": False, "special": True}
 
 
 def read_companions(folder: Path) -> dict[str, str]:
+    """Return the text of each file of settings or template that is in `folder`."""
     named = sorted(f"{MORE_TEMPLATES}/{file.name}" for file in folder.glob(f"{MORE_TEMPLATES}/*.jinja"))
     present = [name for name in [*COMPANIONS, *named] if belongs(name) and (folder / name).is_file()]
     return {name: read_text(folder / name) for name in present}
 
 
 def read_text(file: Path) -> str:
-    """A file's text, in whichever of UTF-8, UTF-16 and UTF-32 an editor or a shell saved it."""
+    """Return a file's text, in whichever of UTF-8, UTF-16 and UTF-32 an editor or a shell saved it."""
     content = file.read_bytes()
     try:
         return content.decode(json.detect_encoding(content))
@@ -35,11 +41,12 @@ def read_text(file: Path) -> str:
 
 
 def belongs(name: str) -> bool:
+    """Say whether a file of this name is part of a tokenizer's folder."""
     return name == TOKENIZER or name in COMPANIONS or bool(_NAMED_TEMPLATE.fullmatch(name))
 
 
 def parsed(files: Files, name: str) -> Part:
-    """One of the JSON files. One that is not there is empty."""
+    """Return what one of the JSON files holds. A file that is not there holds nothing."""
     try:
         content = json.loads(files.get(name, "{}"))
     except (json.JSONDecodeError, RecursionError) as error:
@@ -54,14 +61,15 @@ def written(content: Part) -> str:
 
 
 def chat_templates(files: Files) -> dict[str, str]:
-    """The templates, by name. Those in files of their own take the place of those in the settings."""
+    """Return the templates, by name. Those in files of their own take the place of those in the settings."""
     own = {found[1]: text for name, text in files.items() if (found := _NAMED_TEMPLATE.fullmatch(name))}
     own |= {"default": files[TEMPLATE]} if TEMPLATE in files else {}
     if own:
         return own
-    match parsed(files, SETTINGS).get("chat_template") or parsed(files, "chat_template.json").get(
-        "chat_template"
-    ):
+    in_settings, alone = (
+        parsed(files, name).get("chat_template") for name in [SETTINGS, "chat_template.json"]
+    )
+    match in_settings or alone:
         case None:
             return {}
         case str(template):
@@ -75,25 +83,37 @@ def chat_templates(files: Files) -> dict[str, str]:
     raise ValueError(f"the chat_template in {SETTINGS} is neither a text nor a list of named ones")
 
 
-def _token_settings(files: Files) -> Part:
-    """Once the settings list the added tokens, the older file of roles is not read."""
+def token_settings(files: Files) -> Part:
+    """Return the settings, with the older file of roles. That file is not read if they list the added tokens."""
     settings = parsed(files, SETTINGS)
     return settings if "added_tokens_decoder" in settings else settings | parsed(files, ROLES)
 
 
-def roles(files: Files) -> dict[str, str]:
-    """The special tokens that have a job, by its name: bos_token, eos_token and so on."""
-    settings = _token_settings(files)
-    extra = settings.get("extra_special_tokens")
-    given = {key: value for key, value in settings.items() if key.endswith("_token")}
-    given |= extra if isinstance(extra, dict) else {}
+def class_name(files: Files, layout: Part) -> str:
+    """Return the name of the class that transformers would choose for a folder, or "" if none is known."""
+    model = parsed(files, MODEL_CONFIG)
+    named = parsed(files, SETTINGS).get("tokenizer_class") or model.get("tokenizer_class")
+    name = str(named or BY_MODEL_TYPE.get(model.get("model_type", ""), ""))
+    in_bytes = '"ByteLevel"' in json.dumps(layout.get("pre_tokenizer"))
+    is_misnamed = in_bytes and name.startswith("LlamaTokenizer")  # transformers notices, as with DeepSeek's
+    return AS_IN_THE_FILE if is_misnamed else name
+
+
+def roles(files: Files, layout: Part) -> dict[str, str]:
+    """Return the special tokens that have a job, under the job's name: bos_token, eos_token and so on."""
+    settings, added = token_settings(files), set(map(_content, layout.get("added_tokens") or []))
+    supplied = class_called(class_name(files, layout)).roles.items()
+    given: Part = dict.fromkeys(_MAIN_ROLES)
+    given |= {role: name for role, name in supplied if name in added or name in layout["model"]["vocab"]}
+    given |= {key: value for key, value in settings.items() if key.endswith("_token")}
+    given |= extra if isinstance(extra := settings.get("extra_special_tokens"), dict) else {}
     return {role: name for role, token in given.items() if (name := _content(token))}
 
 
-def declared_tokens(files: Files, added: list[Part]) -> list[Part]:
-    """The added tokens that transformers ends up with: the file's own, and then any that the settings add."""
-    settings = _token_settings(files)
-    tokens = {token["content"]: token for token in added}
+def added_tokens(files: Files, layout: Part, with_roles: Mapping[str, str]) -> list[Part]:
+    """Return the added tokens that transformers ends up with: the file's own, and then the settings'."""
+    settings = token_settings(files)
+    tokens = {token["content"]: token for token in layout.get("added_tokens") or []}
     listed = settings.get("added_tokens_decoder") or {}
     try:
         tokens |= {listed[i]["content"]: _as_added(listed[i]) for i in sorted(listed, key=int)}
@@ -102,28 +122,11 @@ def declared_tokens(files: Files, added: list[Part]) -> list[Part]:
             f"the added_tokens_decoder in {SETTINGS} is not a table from IDs to tokens"
         ) from None
     extra = settings.get("extra_special_tokens") or settings.get("additional_special_tokens") or []
-    special = [*roles(files).values(), *filter(None, map(_content, extra if isinstance(extra, list) else []))]
+    special = [*with_roles.values(), *filter(None, map(_content, extra if isinstance(extra, list) else []))]
     older = {} if listed else parsed(files, ADDED)
     for name in [*sorted(older, key=older.__getitem__), *special]:
-        flags = {"special": name in special, "normalized": name not in special}
-        tokens.setdefault(name, _as_added({"content": name, **flags}))
+        tokens.setdefault(name, _as_added({"content": name, "special": name in special}))
     return list(tokens.values())
-
-
-def rebuilt_stages(files: Files, stages: Stages) -> Part:
-    """transformers gives a LlamaTokenizer its own way to put ▁ before a text, whatever the file says."""
-    settings = parsed(files, SETTINGS)
-    if settings.get("tokenizer_class") not in ("LlamaTokenizer", "LlamaTokenizerFast") or stages.space != "▁":
-        return {}
-    scheme = (
-        "never"
-        if settings.get("add_prefix_space") is False
-        else "always"
-        if settings.get("legacy")
-        else "first"
-    )
-    metaspace = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": scheme, "split": False}
-    return {"normalizer": None, "pre_tokenizer": metaspace}
 
 
 def _as_added(token: Part) -> Part:

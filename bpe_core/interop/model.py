@@ -1,35 +1,46 @@
 """The "model" of a tokenizer.json: its vocabulary and merges, which we run as Hugging Face does.
 
-Unlike ours, a merge's rank is not an ID here. Several merges may make one token, and a merge may use a token
-that only a later one makes. So merges are applied one at a time: the lowest rank first, and then the leftmost.
+The merges are freer than ours. Several may make one token, and one may use a token that only a later merge
+makes. The loop in `encoding.py` allows for both.
 """
 
 import re
 from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
-from heapq import heapify, heappop, heappush
-from itertools import accumulate, count, pairwise, repeat
+from itertools import accumulate, count, repeat
 from operator import add, itemgetter
 from typing import Any
 
-from ..encoding import SHORT
+from ..encoding import Step, apply_merges, apply_merges_by_heap
+from .library import Part
 from .spelling import FALLBACK, VISIBLE_BYTES, Spelling
-from .stages import Part
 
-Step = tuple[int, int]  # a merge that fires: its rank, and the place of its first letter
-_GAP = -1
+_OPTIONS = {
+    **dict.fromkeys(["unk_token", "continuing_subword_prefix", "end_of_word_suffix"], str),
+    **dict.fromkeys(["fuse_unk", "byte_fallback", "ignore_merges"], bool),
+}
 
 
-def model_kind(model: Part) -> str:
-    """Older files do not say, so it is told by the fields."""
-    return model.get("type") or (
-        "BPE" if "merges" in model else "WordPiece" if "unk_token" in model else "Unigram"
-    )
+def refuse_other_models(model: Part) -> None:
+    """Raise a ValueError for a model that is not BPE, or that we would not run as the library does."""
+    by_fields = "BPE" if "merges" in model else "WordPiece" if "unk_token" in model else "Unigram"
+    if (kind := model.get("type") or by_fields) != "BPE":  # older files have no "type"
+        raise ValueError(f"we would not reproduce its model ({kind}), as it has no merges")
+    if model.get("dropout"):
+        raise ValueError("we would not reproduce its dropout, which skips merges at random")
+    for option, expected in _OPTIONS.items():
+        if not isinstance(model.get(option), expected | None):
+            raise ValueError(f"its {option} is of the wrong type")
+    ids = model["vocab"].values()
+    if set(map(type, ids)) - {int} or not 0 <= min(ids, default=0) <= max(ids, default=0) < 2**32 - 1:
+        raise ValueError("its vocabulary has an ID that is not a whole number, 0 or more")
+    if len(set(ids)) < len(ids):
+        raise ValueError("its vocabulary gives two tokens the same ID")
 
 
 class Model:
-    """Works on the file's own IDs. A `limit` is how many of the merges are in use."""
+    """The tokens and merges of a file, under the file's own IDs. A `limit` is how many of the merges are in use."""
 
     def __init__(self, model: Part, in_bytes: bool, space: str) -> None:
         affixes = model.get("continuing_subword_prefix") or "", model.get("end_of_word_suffix") or ""
@@ -37,14 +48,14 @@ class Model:
         self.vocab: dict[str, int] = model["vocab"]
         self.unknown: str | None = model.get("unk_token")
         self.fuse_unknown, self.whole_first = bool(model.get("fuse_unk")), bool(model.get("ignore_merges"))
-        lefts, rights = _sides(model["merges"])
+        lefts, rights = merge_sides(model["merges"])
         self.ranks, self.made = self._number(lefts, rights)
         if len(self.ranks) < len(self.made):  # of a merge that is listed twice, only the later counts
             kept = sorted(self.ranks.values())
             self.ranks, self.made = self._number([lefts[n] for n in kept], [rights[n] for n in kept])
 
     def _number(self, lefts: list[str], rights: list[str]) -> tuple[dict[tuple[int, int], int], list[int]]:
-        """The rank of each pair of IDs, and the ID that each rank makes."""
+        """Return the rank of each pair of IDs, and the ID that each rank makes."""
         id_of, glue = self.vocab.__getitem__, self.spelling.glue if self.spelling.prefix else add
         try:
             ranks = dict(zip(zip(map(id_of, lefts), map(id_of, rights)), count()))
@@ -58,6 +69,11 @@ class Model:
     @cached_property
     def names(self) -> dict[int, str]:
         return dict(zip(self.vocab.values(), self.vocab))
+
+    @property
+    def unknown_id(self) -> int | None:
+        """The ID that stands for any character without one of its own, if the file has such a token."""
+        return None if self.unknown is None else self.vocab.get(self.unknown)
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
@@ -83,7 +99,7 @@ class Model:
         return list(accumulate(self.made, max))
 
     def merges_before(self, i: int) -> int:
-        """How many merges must be in use for the token with an ID to be in the vocabulary."""
+        """Return how many merges must be in use for the token with an ID to be in the vocabulary."""
         if i in self._first_needed:
             return self._first_needed[i] + 1
         if self.whole_first and not self.spelling.is_letter(self.names[i]) and not self._is_stand_in(i):
@@ -94,15 +110,16 @@ class Model:
         return self.names[i] == self.unknown or (self.spelling.fallback and self.names[i] in FALLBACK)
 
     def holds(self, i: int, limit: int) -> bool:
+        """Say whether the token with an ID is in the vocabulary after `limit` merges."""
         return limit == len(self.made) or self.merges_before(i) <= limit
 
     def whole(self, chunk: str, limit: int) -> int | None:
-        """With ignore_merges, a chunk that is in the vocabulary is taken as it is."""
+        """Return the ID of a whole chunk, if the file has it and sets ignore_merges. Otherwise return None."""
         i = self.vocab.get(chunk) if self.whole_first else None
         return i if i is not None and self.holds(i, limit) else None
 
     def letters(self, chunk: str) -> tuple[list[int], str]:
-        """The IDs that `chunk` starts as, and those of its letters that the file leaves out."""
+        """Return the IDs that `chunk` starts as, and those of its letters that the file leaves out."""
         names = self.spelling.letters(chunk) if self.spelling.prefix or self.spelling.suffix else chunk
         found: list[Any] = list(map(self.vocab.get, names))
         if None not in found:
@@ -130,42 +147,18 @@ class Model:
         return ids if self.spelling.fallback and None not in ids else []
 
     def merge(self, ids: list[int], limit: int) -> list[int]:
-        """Apply the first `limit` merges to the letters of one chunk. Uses up `ids`."""
-        if len(ids) > SHORT:
-            self.steps(ids, limit)
-            return [i for i in ids if i != _GAP]
-        rank_of, made = self.ranks.get, self.made
-        joints = list(map(rank_of, pairwise(ids), repeat(limit)))  # joints[i] lies after ids[i]
-        while joints and (best := min(joints)) < limit:
-            i = joints.index(best)
-            token = ids[i] = made[best]
-            del ids[i + 1], joints[i]
-            if i > 0:
-                joints[i - 1] = rank_of((ids[i - 1], token), limit)
-            if i < len(joints):
-                joints[i] = rank_of((token, ids[i + 1]), limit)
-        return ids
+        """Apply the first `limit` merges to the letters of one chunk. The list `ids` is used up."""
+        return apply_merges(ids, self.ranks, self.made, limit)
 
     def steps(self, ids: list[int], limit: int) -> list[Step]:
-        """The merges that fire on a chunk, in order. In `ids`, each token is left where it starts."""
-        rank_of, steps = self.ranks.get, []
-        heap = [(rank, i) for i, pair in enumerate(pairwise(ids)) if (rank := rank_of(pair, limit)) < limit]
-        heapify(heap)
-        ids.append(_GAP)
-        width = [1] * len(ids)  # cells covered by a token, noted in its first cell and in its last
-        while heap:
-            rank, i = step = heappop(heap)
-            j = i + width[i]
-            if ids[i] == _GAP or rank_of((ids[i], ids[j])) != rank:  # another merge has come between
-                continue
-            steps.append(step)
-            end = j + width[j]
-            ids[i], ids[j] = self.made[rank], _GAP
-            width[i] = width[end - 1] = end - i
-            for left, right in (i - width[i - 1], i), (i, end):
-                if (rank := rank_of((ids[left], ids[right]), limit)) < limit:
-                    heappush(heap, (rank, left))
+        """Return the merges that are applied to the letters of one chunk, in order."""
+        steps: list[Step] = []
+        apply_merges_by_heap(ids.copy(), self.ranks, self.made, limit, steps)
         return steps
+
+    def words(self, chunk: str) -> list[str]:
+        """Cut a chunk wherever no merge can cross."""
+        return self.word_start.split(chunk) if self.word_start else [chunk]
 
     @cached_property
     def word_start(self) -> re.Pattern[str] | None:
@@ -191,15 +184,15 @@ class Model:
         )
 
     def beyond_merges(self) -> Iterator[str]:
-        """The settings that do more than replay merges on bytes."""
+        """Yield the settings that do more than replay merges on bytes."""
         if self.spelling.prefix:
             yield "continuing_subword_prefix"
         if self.spelling.suffix:
             yield "end_of_word_suffix"
 
 
-def _sides(merges: list[Any]) -> tuple[list[str], list[str]]:
-    """The left parts and the right ones. Older files write a merge as one string, with a space in between."""
+def merge_sides(merges: list[Any]) -> tuple[list[str], list[str]]:
+    """Return the left parts and the right parts. Older files write a merge as one string, "left right"."""
     if not isinstance(merges, list):
         raise TypeError("its merges are not a list")
     if merges and isinstance(merges[0], str):

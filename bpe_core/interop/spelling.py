@@ -16,7 +16,7 @@ _FALLBACK_BYTE = dict(zip(FALLBACK, BYTES))
 
 
 def visible_spelling(token: Token) -> str:
-    """A token as GPT-2's and Hugging Face's files write it.
+    """Spell a token as GPT-2's and Hugging Face's files do.
 
     >>> visible_spelling(b" the")
     'Ġthe'
@@ -29,7 +29,7 @@ _ALL_VISIBLE = re.compile(f"[{re.escape(VISIBLE_BYTES)}]*")
 
 
 def spelled_bytes(spelling: str) -> bytes:
-    """The way back from `visible_spelling`. What is not spelled in stand-ins is ordinary text."""
+    """Undo `visible_spelling`. A spelling that it could not have written is read as ordinary text."""
     if _ALL_VISIBLE.fullmatch(spelling):
         return spelling.translate(_STOOD_FOR).encode("latin-1")
     return spelling.encode()
@@ -51,14 +51,14 @@ class Spelling:
     suffix: str = ""  # written after the last piece, such as </w>
 
     def read(self, name: str) -> Token:
-        """The token with a name. The suffix stays, as it is all that shows where a word ends."""
+        """Return the token that has a name. The suffix stays, as it is all that shows where a word ends."""
         if self.fallback and name in _FALLBACK_BYTE:
             return _FALLBACK_BYTE[name]
         name = name.removeprefix(self.prefix) or name
         return spelled_bytes(name) if self.in_bytes else name.replace(self.space or " ", " ")
 
     def names(self, token: Token) -> Iterator[str]:
-        """The names that a token may have in the file, the likeliest first."""
+        """Yield the names that a token may have in the file, the likeliest first."""
         if isinstance(token, bytes) == self.in_bytes:
             name = visible_spelling(token)
             spaced = name.replace(" ", self.space or " ")
@@ -67,7 +67,7 @@ class Spelling:
             yield FALLBACK[token[0]]
 
     def letters(self, chunk: str) -> list[str]:
-        """The names of a chunk's letters, before any merge."""
+        """Return the names of a chunk's letters, before any merge."""
         letters = [chunk[0], *(self.prefix + letter for letter in chunk[1:])]
         letters[-1] += self.suffix
         return letters

@@ -1,8 +1,6 @@
 """Every stage of a tokenizer.json but the merges. Hugging Face's `tokenizers` library runs them."""
 
-import json
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import count, cycle
 from threading import local
@@ -10,11 +8,11 @@ from typing import Any
 
 from ..splitting import Split
 from .dialects import split_of
+from .library import Part, as_value_error, library_with, steps_in
+from .stage_limits import refuse_runaway_stages
 
-Part = dict[str, Any]  # an object in a JSON file
 Piece = str | int  # a chunk, as the file spells it, or the ID of an added token
 
-_NO_MODEL = {"type": "BPE", "vocab": {}, "merges": []}
 _HOLE = 2**32 - 1  # no token has this ID
 _MOST_READERS = 8
 
@@ -24,12 +22,15 @@ class Stages:
 
     def __init__(self, layout: Part, vocab: dict[str, int]) -> None:
         self.layout = {name: part for name, part in layout.items() if name != "model"}
-        self.added: list[Part] = [token for token in layout.get("added_tokens") or [] if token["content"]]
+        added = [token for token in layout.get("added_tokens") or [] if token["content"]]
         self._readers: dict[frozenset[str], _Reader] = {}
-        self._library = _library(self.layout)
+        truncation = self.layout.get("truncation")  # a stride adds overlapping copies, which we never use
+        self._library = library_with(self.layout | {"truncation": truncation and truncation | {"stride": 0}})
+        refuse_runaway_stages(self.layout)
         # Whatever IDs the file notes, the library counts on from the size of the vocabulary.
-        free, contents = count(len(vocab)), dict.fromkeys(token["content"] for token in self.added)
+        free, contents = count(len(vocab)), dict.fromkeys(token["content"] for token in added)
         self.ids = {name: vocab[name] if name in vocab else next(free) for name in contents}
+        self.added: list[Part] = [token | {"id": self.ids[token["content"]]} for token in added]
         self.special = {
             token["content"]: self.ids[token["content"]] for token in self.added if token["special"]
         }
@@ -40,20 +41,24 @@ class Stages:
         return Stages, (self.layout, self.ids)
 
     def pieces(self, text: str, allowed: Collection[str] = ()) -> list[Piece]:
-        """The chunks and added tokens of `text`. A special token that is not `allowed` is ordinary text."""
-        if (reader := self._readers.get(key := frozenset(allowed))) is None:
+        """Return the chunks and added tokens of `text`. A special token that is not `allowed` is plain text."""
+        return self.pieces_without(text, self.special.keys() - set(allowed))
+
+    def pieces_without(self, text: str, as_text: Collection[str]) -> list[Piece]:
+        """Return the chunks and added tokens of `text`, taking the added tokens in `as_text` as plain text."""
+        if (reader := self._readers.get(key := frozenset(as_text))) is None:
             if len(self._readers) >= _MOST_READERS:
                 self._readers.clear()
-            reader = self._readers[key] = _Reader(self, self.special.keys() - key)
+            reader = self._readers[key] = _Reader(self, key)
         return reader.pieces(text)
 
     def finish(self, ids: list[int]) -> list[int]:
-        """`ids` with the file's start and end tokens, and cut or padded if the file says so."""
+        """Return `ids` with the file's start and end tokens, and cut or padded if the file says so."""
         from tokenizers import Encoding
 
         holes = Encoding()
         holes.pad(len(ids), pad_id=_HOLE)
-        with _as_value_error("cannot add the file's markers"):
+        with as_value_error("cannot add the file's markers"):
             frame = self._library.post_process(holes).ids
         from_left = (self.layout.get("truncation") or {}).get("direction") == "Left"
         kept = cycle(ids[-frame.count(_HOLE) :] if from_left else ids)
@@ -88,13 +93,18 @@ class Stages:
                         return sign
         return ""
 
+    @property
+    def adds_space(self) -> bool:
+        """Whether the file puts a space before a text, so that its first word is like any other."""
+        return any(isinstance(piece, str) and piece[0] in (self.space, "Ġ") for piece in self.pieces("a")[:1])
+
     @cached_property
     def split(self) -> Split | None:
         """The one pattern that makes the file's chunks, if there is one."""
         return None if self.space else split_of(self.steps("pre_tokenizer"))
 
     def beyond_a_split(self) -> Iterator[str]:
-        """The parts that do more to a text than one pattern and plain special tokens can."""
+        """Yield the parts that do more to a text than one pattern and plain special tokens can."""
         for step in self.steps("normalizer"):
             yield f"normalizer ({step['type']})"
         if self.split is None:
@@ -104,7 +114,7 @@ class Stages:
 
 
 class _Reader:
-    """Has the library encode a text with no vocabulary, and looks at the pieces just before the merges."""
+    """Gets a text's pieces. It has the library encode the text with no vocabulary, and listens in."""
 
     def __init__(self, stages: Stages, as_text: Collection[str]) -> None:
         from tokenizers.pre_tokenizers import PreTokenizer, Sequence
@@ -113,14 +123,14 @@ class _Reader:
             token | {"special": token["content"] in as_text} if as_text else token for token in stages.added
         ]
         before = {name: stages.layout.get(name) for name in ["normalizer", "pre_tokenizer"]}
-        self.library, self.tap = _library(before | {"added_tokens": added}), _Tap()
+        self.library, self.tap = library_with(before | {"added_tokens": added}), _Tap()
         self.library.encode_special_tokens = bool(as_text)
         steps = [self.library.pre_tokenizer, PreTokenizer.custom(self.tap)]
         self.library.pre_tokenizer = Sequence([step for step in steps if step is not None])
         self.ids = {self.library.token_to_id(name): i for name, i in stages.ids.items()}
 
     def pieces(self, text: str) -> list[Piece]:
-        with _as_value_error("fails on this text"):
+        with as_value_error("fails on this text"):
             self.library.encode(text, add_special_tokens=False)
         splits, self.tap.splits = self.tap.splits, []
         return [self.ids[added[0].id] if added else chunk for chunk, _, added in splits if chunk or added]
@@ -133,36 +143,3 @@ class _Tap(local):
 
     def pre_tokenize(self, pieces: Any) -> None:
         self.splits = pieces.get_splits("normalized", "byte")
-
-
-def steps_in(part: Part | None) -> Iterable[Part]:
-    """The steps of a stage, with every Sequence opened."""
-    if part and part["type"] != "Sequence":
-        yield part
-    elif part:
-        for step in next(value for value in part.values() if isinstance(value, list)):
-            yield from steps_in(step)
-
-
-def _library(layout: Part) -> Any:
-    import tokenizers
-
-    try:
-        with _as_value_error(f"cannot read its {', '.join(layout)}"):
-            return tokenizers.Tokenizer.from_str(json.dumps(layout | {"model": _NO_MODEL}))
-    except ValueError:
-        for name in layout if len(layout) > 1 else []:  # to name the part at fault, try each alone
-            _library({name: layout[name]})
-        raise
-
-
-@contextmanager
-def _as_value_error(failure: str) -> Iterator[None]:
-    """The library raises plain Exception, or a PanicException that is not even that."""
-    try:
-        yield
-    except BaseException as error:
-        if type(error).__name__ not in ("Exception", "PanicException"):
-            raise
-        cause = str(error).partition(" at line ")[0]  # a place in our copy, and not in the file
-        raise ValueError(f"Hugging Face's library {failure} ({cause})") from None

@@ -17,7 +17,7 @@ AnyTokenizer = Any  # whatever `as_cutter` takes
 
 
 def as_cutter(thing: AnyTokenizer) -> Cutter:
-    """The adapter for `thing`. A GPT vocabulary's name raises `DataUnavailable` if that is missing."""
+    """Return the adapter for `thing`. A GPT vocabulary's name raises `DataUnavailable` if that is missing."""
     match thing:
         case str():
             return Tiktokens(gpt_for_lesson(thing))

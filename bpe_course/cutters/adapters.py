@@ -1,4 +1,4 @@
-"""Our tokenizers, opened files, tiktoken's and plain functions, each as a `Cutter`."""
+"""Adapters that turn our tokenizers, opened files, tiktoken's encodings and plain functions into a `Cutter`."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,9 +9,7 @@ from tiktoken import Encoding
 
 from bpe_core import PATTERNS, Tokenizer
 from bpe_core.interop import Opened
-from bpe_core.splitting import blocks
 
-from ..data.files import MOST_TYPED, passages
 from ..data.vocabularies import gpt_ids
 from .protocol import Count, Cut, Cutter
 
@@ -32,34 +30,33 @@ class Ours(Cutter):
         return Count(len(self.tok.encode(text))) if self.tok.base == "bytes" else super().count(text)
 
     def stretches(self, text: str) -> Iterable[str]:
-        return blocks(text) if self.tok.split in PATTERNS else [text]
+        return super().stretches(text) if self.tok.split in PATTERNS else [text]
 
 
 @dataclass
-class OpenedFile(Ours):
+class OpenedFile(Cutter):
     tok: Opened
     _latest: tuple[str, Sequence[int]] = field(default=("", ()), repr=False, compare=False)
 
+    @property
+    def rows(self) -> int:
+        return self.tok.next_id
+
     def _ids(self, text: str) -> Sequence[int]:
-        """A text is often counted and then given back, so the latest is remembered."""
+        """Return the IDs of `text`. The latest are remembered, as a text is often counted and then given back."""
         if (latest := self._latest)[0] != text:
             latest = self._latest = text, self.tok.encode(text)
         return latest[1]
 
     def cut(self, text: str) -> Cut:
-        ids, unknown = self._ids(text), self.tok.unknown_id
+        ids, unknown = self._ids(text), self.tok.model.unknown_id
         return Cut(self.tok.spell(ids), [None if i == unknown else i for i in ids])
 
     def count(self, text: str) -> Count:
-        return Count(len(self._ids(text)), countOf(self._ids(text), self.tok.unknown_id))
+        return Count(len(self._ids(text)), countOf(self._ids(text), self.tok.model.unknown_id))
 
     def given_back(self, text: str) -> str:
         return self.tok.decode(self._ids(text))
-
-    def stretches(self, text: str) -> Iterable[str]:
-        if self.tok.split in PATTERNS and not any(self.tok.stages.beyond_a_split()):
-            return blocks(text)
-        return passages(text, MOST_TYPED)  # long ones, as little is known of where its cuts fall
 
 
 @dataclass

@@ -2,17 +2,18 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
 from bpe_core import Tokenizer
+from bpe_core.interop.folder import read_text
+from bpe_core.interop.formats import tokenizer_file
 from bpe_core.interop.spelling import Spelling
+from bpe_core.interop.stage_limits import refuse_runaway_stages
 from bpe_core.storage import FORMAT
 from bpe_core.terms import Token, valid_text
 
-from ..data.files import MOST_TYPED, passages
 from ..data.hub import hub_file
 from ..data.places import DataUnavailable, typed_path
 from . import as_cutter
@@ -31,6 +32,7 @@ class HubTokenizer(Cutter):
         saved = json.loads(self.library.to_str())
         model = saved["model"]
         self.layout = saved | {"model": {"type": model["type"]}}  # all but the vocabulary
+        refuse_runaway_stages(self.layout)
         self._unknown = model.get("unk_id", self.library.token_to_id(model.get("unk_token") or ""))
         in_bytes = '"ByteLevel"' in json.dumps(saved["pre_tokenizer"])
         fallback = bool(model.get("byte_fallback"))
@@ -49,11 +51,8 @@ class HubTokenizer(Cutter):
     def given_back(self, text: str) -> str:
         return str(self.library.decode(self._encode(valid_text(text)).ids, skip_special_tokens=False))
 
-    def stretches(self, text: str) -> Iterable[str]:
-        return passages(text, MOST_TYPED)  # long ones, as nothing is known of where its cuts fall
-
     def pieces(self, text: str) -> tuple[list[Token], list[int | None]]:
-        """The tokens of `text` and their IDs. An unknown token has no ID, and shows the text that it hides."""
+        """Return the tokens of `text` and their IDs. An unknown token has no ID, and shows the text that it hides."""
         text = valid_text(text)
         encoded = self._encode(text)
         ids = [None if i == self._unknown else i for i in encoded.ids]
@@ -61,7 +60,7 @@ class HubTokenizer(Cutter):
         return [text[slice(*span)] if i is None else plain(token) for i, token, span in found], ids
 
     def lost(self, text: str) -> int:
-        """How many characters, spaces aside, no known token stands for. Some tokenizers drop them unmarked."""
+        """Count the characters, other than spaces, that no known token stands for. Some are dropped unmarked."""
         text, deleted = valid_text(text), 0
         if self.library.normalizer:
             tidied = self.library.normalizer.normalize_str(text)
@@ -80,41 +79,44 @@ class HubTokenizer(Cutter):
 
 
 def named_tokenizer(name: str) -> Cutter:
-    """The tokenizer that a person names: a file that this course saved, or one of Hugging Face's."""
+    """Return the tokenizer that a person names: a file that this course saved, or one of Hugging Face's."""
     file = _file(name)
-    with file.open("rb") as opened:
-        ours = FORMAT.encode() in opened.read(200)
-    return as_cutter(Tokenizer.load(file)) if ours else HubTokenizer(name)
+    return as_cutter(Tokenizer.load(file)) if _is_ours(file) else HubTokenizer(name)
 
 
 def _ingredients(text: str) -> Counter[str]:
-    """The letters and marks of a text. Lower-casing it, or joining a letter to its accent, changes none."""
+    """Count the letters and marks of a text. Lower-casing it, or joining a letter to its accent, changes none."""
     return Counter("".join(normalize("NFKD", text).casefold().split()))
 
 
 def _file(name: str) -> Path:
+    """Return the file that a path names, or else the tokenizer.json of that name on the hub."""
     if not name:
         raise ValueError(ADVICE)
     path = typed_path(name)
-    if not path.exists() and path.suffix != ".json":
-        return hub_file(name)
-    if not (file := path / "tokenizer.json" if path.is_dir() else path).is_file():
-        raise DataUnavailable(f"{name} could not be loaded, as there is no file {file}. {ADVICE}")
-    return file
+    try:
+        return hub_file(name) if not path.exists() and path.suffix != ".json" else tokenizer_file(path)
+    except FileNotFoundError as error:
+        raise DataUnavailable(f"{name} could not be loaded, as {error}. {ADVICE}") from None
 
 
 def _load(name: str) -> Any:
     import tokenizers
 
-    content = _file(name).read_bytes()
+    file = _file(name)
     try:
-        loaded = tokenizers.Tokenizer.from_str(content.decode("utf-8-sig"))
-    except Exception as error:
+        loaded = tokenizers.Tokenizer.from_str(read_text(file))
+    except Exception as error:  # the library raises plain Exception
         cause = str(error).strip().partition("\n")[0]
-        if FORMAT.encode() in content:
+        if _is_ours(file):
             cause = "it is in this course's own format, which bpe_core.Tokenizer.load opens"
         raise DataUnavailable(f"{name} could not be loaded ({cause}). {ADVICE}") from None
     loaded.no_truncation()  # either of these, saved in the file, would falsify every count
     loaded.no_padding()
     loaded.encode_special_tokens = True  # "<s>" is text, unless the model itself has it as a piece
     return loaded
+
+
+def _is_ours(file: Path) -> bool:
+    with file.open("rb") as opened:
+        return FORMAT.encode() in opened.read(200)

@@ -1,9 +1,10 @@
 """What the course asks of any tokenizer."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from bpe_core.splitting import blocks
+_STRETCH = re.compile(r"(?s).{1,50000}\s*\S*")  # it ends where a word does
 
 
 class Cut(NamedTuple):
@@ -24,7 +25,7 @@ class Count(NamedTuple):
 
 
 class Cutter(Protocol):
-    """An adapter writes `cut`. It replaces the rest where it knows better."""
+    """What the pictures need from a tokenizer. An adapter must write `cut`, and may replace the rest."""
 
     @property
     def rows(self) -> int:
@@ -38,9 +39,9 @@ class Cutter(Protocol):
         return Count(len(pieces.tokens), pieces.unknown)
 
     def given_back(self, text: str) -> str:
-        """What encoding and then decoding makes of `text`."""
+        """Return what encoding and then decoding makes of `text`."""
         return text
 
     def stretches(self, text: str) -> Iterable[str]:
-        """Parts of a long text that can be counted one at a time."""
-        return blocks(text)
+        """Cut a long text between words, into parts that `topics.bill.tally` counts one at a time."""
+        return (found[0] for found in _STRETCH.finditer(text))

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import bpe_core as bpe
 from bpe_core.interop import Opened, visible_spelling
-from bpe_core.measure import token_counts
 
 from .reporting import Report, reported
 
@@ -33,19 +32,19 @@ def teach(
     reading = reported(training, "Reading", report)
     tok = bpe.extend(base, reading, MOST_ADDED, progress=lambda done, total: report("Merging", done / total))
     first, floor = len(base.merges), sum(tok.count_chunks([held_out]).values())
-    tokens, in_english = (token_counts(tok, text)[first:] if text else [] for text in (held_out, english))
+    tokens, in_english = (tok.token_counts(text)[first:] if text else [] for text in (held_out, english))
     before = tokens[0] if base.base == "bytes" else len(base.tokens(held_out))
     return Taught(tok, first, tokens, floor, in_english, before)
 
 
 def appended(base: bpe.Tokenizer, other: bpe.Tokenizer) -> bpe.Tokenizer:
-    """The tempting short cut: `base`, and then each merge of `other` that makes a new token."""
+    """Take the tempting short cut: keep `base`, and append each merge of `other` that makes a new token."""
     new = [merge for merge in other.merges if base.id_of(merge.left + merge.right) is None]
     return bpe.Tokenizer(other.alphabet, [*base.merges, *new], split=base.split)
 
 
 def found_only_whole(tok: Opened) -> list[Any]:
-    """The tokens that the merges never build, and that ignore_merges finds by looking a chunk up."""
+    """Return the tokens that the merges never build, and that ignore_merges finds by looking a chunk up."""
     model, every_merge = tok.model, len(tok.model.made)
     unbuilt = [
         i for name, i in model.vocab.items() if model.merge(model.letters(name)[0], every_merge) != [i]
@@ -54,6 +53,6 @@ def found_only_whole(tok: Opened) -> list[Any]:
 
 
 def non_latin_merges(tok: bpe.Tokenizer) -> list[tuple[str, str]]:
-    """The merges with no ASCII but a leading space, as a file spells them. Plain code can replay so few."""
+    """Return the merges of other scripts, as a file spells them. They are few enough for `plain.replay`."""
     kept = (pair for pair in tok.pairs if min((pair[0] + pair[1]).removeprefix(b" ")) > 127)
     return [(visible_spelling(left), visible_spelling(right)) for left, right in kept]

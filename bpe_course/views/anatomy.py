@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from bpe_core.interop.stages import Part, steps_in
+from bpe_core.interop.library import Part, steps_in
 
 from ..cutters.hub import HubTokenizer
 from ..topics.premium import held_out_text
@@ -14,7 +14,7 @@ HEADER = ["", "normaliser", "split", "method", "starts from", "cut of 12345", "t
 
 
 def anatomy(files: Mapping[str, Path]) -> Html:
-    """One row for each file or folder. Under each language is its premium."""
+    """Draw a table with one row for each file or folder. Under each language is its premium."""
     return table(HEADER, [[name, *_parts(HubTokenizer(str(file)))] for name, file in files.items()])
 
 

@@ -1,4 +1,4 @@
-"""Lesson 9."""
+"""The widget that prices a learner's own text under several tokenizers."""
 
 from collections.abc import Mapping
 from functools import partial

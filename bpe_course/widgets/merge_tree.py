@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import bpe_core as bpe
 from bpe_core.interop import Opened
-from bpe_core.measure import token_counts
+from bpe_core.interop.merge_by_merge import firings
 
 from ..views.markup import Html, aside, join, line, titled
 from ..views.merges import Tree, drawn_trees, rule, trees
@@ -68,7 +68,7 @@ class _StepsInOrder:
 
     def __init__(self, tok: bpe.Tokenizer, word: str) -> None:
         self.tok, self.word = tok, word
-        totals = token_counts(tok, word)
+        totals = tok.token_counts(word)
         self.steps = [n for n in range(1, len(totals)) if totals[n] < totals[n - 1]]
 
     def after(self, steps: int) -> _AfterSteps:
@@ -82,8 +82,8 @@ class _StepsOfOpenedFile:
     """A word under an opened file, where a token's tree depends on which of its merges fired."""
 
     def __init__(self, tok: Opened, word: str) -> None:
-        self.letters, firings = tok.firings(word)
-        self.groups = [list(group) for _, group in groupby(firings, lambda each: (each.merge, each.token))]
+        self.letters, fired = firings(tok, word)
+        self.groups = [list(group) for _, group in groupby(fired, lambda each: (each.merge, each.token))]
         self.steps = [group[0].merge for group in self.groups]
 
     def after(self, steps: int) -> _AfterSteps:

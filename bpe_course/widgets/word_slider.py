@@ -23,7 +23,9 @@ class WordSlider(Panel):
 
     def draw(self) -> Html:
         tok = self.tok.after(self.merges.value)
-        space = "" if isinstance(tok, Opened) and tok.adds_space else " "  # as a word stands in a sentence
+        space = (
+            "" if isinstance(tok, Opened) and tok.stages.adds_space else " "
+        )  # as a word stands in a sentence
         cuts = [cut(tok, space + word) for word in self.box.text().split()]
         tokens, whole = sum(len(each.tokens) for each in cuts), sum(len(each.tokens) == 1 for each in cuts)
         numbers = {

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import bpe_core as bpe
 from bpe_core import plain
-from bpe_core.terms import Numbering
+from bpe_core.numbering import Numbering
 from bpe_course.data.texts import CAT
 from tests.support.strategies import bases, splits, texts
 
@@ -52,8 +52,29 @@ def test_progress_counts_only_the_new_merges():
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("tok", "gpt2"), ("texts", b"a"), ("merges", -1), ("min_count", 0), ("progress", 1)]
+    ("name", "value"),
+    [
+        ("tok", "gpt2"),
+        ("texts", b"a"),
+        ("merges", -1),
+        ("min_count", 0),
+        ("progress", 1),
+        ("special", "<s>"),
+        ("special", {"<s>": 9}),
+    ],
 )
 def test_bad_argument_is_named(name, value):
     with pytest.raises((ValueError, TypeError), match=f"^{name} takes"):
         bpe.extend(**{"tok": bpe.train(CAT, 2), "texts": CAT, "merges": 2, name: value})
+
+
+@pytest.mark.parametrize("base", ["bytes", "chars"])
+def test_new_special_tokens_come_after_all_the_others(base, tmp_path):
+    tok = bpe.train(CAT, 2, base=base, special=[END])
+    more = bpe.extend(tok, "xyxy[PAD]xy", 1, special=["[PAD]", END, "<tool>"], allow_special=True)
+    assert more.special == {END: tok.special[END], "[PAD]": max(more.ids) + 1, "<tool>": max(more.ids) + 2}
+    assert more.encode("xy[PAD]", allow_special=True) == [max(more.ids), more.special["[PAD]"]]
+    assert more.merges[-1].count == 3 and tok.special.keys() == {END}
+    more.save(tmp_path / "t.json")
+    assert bpe.Tokenizer.load(tmp_path / "t.json") == more
+    assert bpe.extend(tok, [], 0, special=["[PAD]"]).special["[PAD]"] == tok.next_id

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,7 +8,8 @@ import regex
 from hypothesis import given
 
 import bpe_core as bpe
-from bpe_core.terms import BYTES, Numbering
+from bpe_core.numbering import Numbering
+from bpe_core.terms import BYTES
 from bpe_course.data.texts import CAT
 from tests.support.strategies import bases, splits, texts
 
@@ -140,3 +143,27 @@ def test_faulty_version_2_file(tmp_path, change):
     path.write_text(json.dumps(json.loads((SAVED / "v2-bytes.json").read_bytes()) | change))
     with pytest.raises(ValueError, match=r"faulty\.json cannot be loaded"):
         bpe.Tokenizer.load(path)
+
+
+@pytest.mark.parametrize("name", ["v1-bytes.json", "v2-bytes.json"])
+def test_a_subclass_loads_as_itself(name):
+    class Mine(bpe.Tokenizer):
+        pass
+
+    tok = Mine.load(SAVED / name)
+    assert type(tok) is type(tok.after(1)) is Mine
+    assert tok.encode("at ಕ") == bpe.Tokenizer.load(SAVED / name).encode("at ಕ")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
+def test_saving_keeps_a_files_permissions_and_a_link_to_it(tmp_path):
+    (file := tmp_path / "t.json").touch(0o600)
+    (link := tmp_path / "link.json").symlink_to(file)
+    MARKED.save(link)
+    assert (bpe.Tokenizer.load(file), file.stat().st_mode & 0o777, link.is_symlink()) == (MARKED, 0o600, True)
+
+
+def test_the_core_loads_nothing_of_interop():
+    code = "import sys, bpe_core as b; b.curve(b.extend(b.Tokenizer.load(sys.argv[1]), 'atat', 1), 'at'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code, SAVED / "v2-bytes.json"], text=True)
+    assert "bpe_core.training" in loaded and "interop" not in loaded

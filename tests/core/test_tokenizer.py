@@ -1,5 +1,6 @@
 import copy
 import pickle
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,7 +9,8 @@ from hypothesis import strategies as st
 
 import bpe_core as bpe
 from bpe_core import encoding, plain
-from bpe_core.terms import BYTES, Numbering
+from bpe_core.numbering import Numbering
+from bpe_core.terms import BYTES
 from bpe_course.data.texts import CAT
 from tests.support.strategies import NAMED_SPLITS, bases, splits, texts, tied
 
@@ -37,6 +39,21 @@ def test_scan_and_heap_equal_replay(training, text, merges):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(encoding, "SHORT", short)
             assert tok.after(merges).tokens(text) == expected
+
+
+def test_scan_and_heap_agree_on_merges_in_any_order(monkeypatch):
+    """As in an opened file, a merge may make a token that an earlier merge uses, or that another makes too."""
+    monkeypatch.setattr(encoding, "SHORT", 10_000)
+    rng = random.Random(0)
+    for _ in range(3000):
+        pairs = rng.sample([(left, right) for left in range(4) for right in range(4)], rng.randrange(1, 12))
+        merges = (
+            {pair: rank for rank, pair in enumerate(pairs)},
+            rng.choices(range(4), k=len(pairs)),
+            len(pairs),
+        )
+        ids = rng.choices(range(4), k=rng.randrange(30))
+        assert encoding.apply_merges_by_heap(ids.copy(), *merges) == encoding.apply_merges(ids, *merges)
 
 
 @given(texts, texts, bases, splits)
@@ -105,8 +122,8 @@ def test_the_cache_is_bounded(monkeypatch):
     tok = bpe.train(CAT, 5)
     text = " ".join(map(str, range(100))) + " " + "x" * 500
     assert tok.decode(tok.encode(text)) == text
-    assert len(tok._pieces) <= 10
-    assert max(map(len, tok._pieces)) < 500
+    assert len(tok._known_words) <= 10
+    assert max(map(len, tok._known_words)) < 500
 
 
 def test_hand_written_merges_are_checked():

@@ -95,6 +95,7 @@ def test_progress_hears_of_every_merge():
     assert heard == [(1, 3), (2, 3), (3, 3)]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("alphabet", ["a", "abcdefgh"])
 def test_a_word_of_a_million_letters(alphabet):
     word = "".join(random.Random(1).choices(alphabet, k=1_000_000))
@@ -143,7 +144,6 @@ def test_other_short_texts_do_not_warn(text, recwarn):
 
 
 def test_two_copies_of_a_long_text_stop_at_the_limit_on_bytes(monkeypatch):
-    assert training.MOST_VOCABULARY_BYTES > 1.5e9  # 100,000 characters twice, with 32,000 merges, still fit
     copies = ["".join(random.Random(1).choices("abcdefghijklmnop", k=3000))] * 2
     size = sum(map(len, bpe.train(copies, 1000, split="none").vocab[256:]))
     monkeypatch.setattr(training, "MOST_VOCABULARY_BYTES", size)

@@ -30,7 +30,7 @@ TEXT = "the sea 𓀀𓀁"
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_each_kind_is_cut_counted_and_drawn(kind):
+def test_each_kind_is_cut_counted_and_drawn(kind, gpt_vocabularies, hub_tokenizers):
     make, unknown = KINDS[kind]
     cutter = as_cutter(tok := make())
     pieces = cutter.cut(TEXT)
@@ -69,7 +69,7 @@ def test_missing_has_one_form(empty):
             attempt()
 
 
-def test_a_vowel_sign_that_the_normaliser_deletes_is_lost():
+def test_a_vowel_sign_that_the_normaliser_deletes_is_lost(hub_tokenizers):
     bert = HubTokenizer(BERT)
     assert bert.cut("कुल") == bert.cut("कल")
     assert [bert.count(text).lost for text in ["कुल", "कल", "The CAT"]] == [1, 0, 0]

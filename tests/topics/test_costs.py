@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import cycle
 
 import pytest
 from hypothesis import given
@@ -9,21 +10,23 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer, models
 
 import bpe_core as bpe
-from bpe_course import gpt, languages, lesson_corpus, message, story
-from bpe_course.cutters import cut
+from bpe_core.interop import from_huggingface
+from bpe_course import everyday, gpt, languages, lesson_corpus, message, story
+from bpe_course.cutters import as_cutter, cut
 from bpe_course.cutters.hub import HubTokenizer
 from bpe_course.data.places import DataUnavailable
 from bpe_course.exercises.by_lesson.l09_your_bill import cut_to_budget
 from bpe_course.topics.bill import Bill, tally, train_on
 from bpe_course.views.bill import bill
 from bpe_course.views.markup import as_text
+from tests.support.small_files import write_folder
 
 MESSAGES = "\n".join(map(message, languages()))
 MIXED = bpe.train("the cat ಕನ 🍓 café " * 2, 12)
 
 
 @pytest.fixture(scope="module")
-def long_text():
+def long_text(lesson_text, gpt_vocabularies):
     return lesson_corpus().held_out[:250_000] + "\n\n  <|endoftext|>" + MESSAGES
 
 
@@ -37,13 +40,24 @@ def test_our_own_tokenizer_is_counted_whole(long_text):
     assert tally(tok, long_text).tokens == len(tok.encode(long_text))
 
 
+@pytest.mark.sweep
 def test_gpt2_from_the_hub_is_tiktokens_gpt2(long_text):
     hub = HubTokenizer("openai-community/gpt2")
     assert cut(hub, MESSAGES) == cut("gpt2", MESSAGES)
     assert tally(hub, long_text)[:3] == (tally("gpt2", long_text).tokens, 0, 0)
 
 
-def test_unknown_tokens_show_the_text_that_they_hide():
+@pytest.mark.parametrize("style", ["bytes", "no split", "metaspace"])
+def test_a_long_text_gets_the_librarys_count(tmp_path, style):
+    text = "".join(f"{line}{gap}" for line, gap in zip(everyday(), cycle([" ", "\n\n", "  \t", "\r\n"])))
+    text = text * 4 + "7" * 60_001 + " " * 60_001 + "end"
+    library = Tokenizer.from_file(str(write_folder(tmp_path, style) / "tokenizer.json"))
+    for tok in HubTokenizer(str(tmp_path)), from_huggingface(tmp_path):
+        assert len(list(as_cutter(tok).stretches(text))) > 2
+        assert tally(tok, text).tokens == len(library.encode(text, add_special_tokens=False))
+
+
+def test_unknown_tokens_show_the_text_that_they_hide(hub_tokenizers):
     hub = HubTokenizer("FacebookAI/xlm-roberta-base")
     counted = tally(hub, "a 𓀀𓀁𓀂")
     assert (counted.unknown, counted.lost, counted.opening.tokens[-1]) == (1, 3, "𓀀𓀁𓀂")
@@ -78,13 +92,13 @@ def test_training_on_a_text_never_sees_the_held_out_part():
     assert tok.merges and all(0 <= share <= 1 for share in shares) and len(shares) > 40
 
 
-def test_any_change_to_the_text_is_quoted():
+def test_any_change_to_the_text_is_quoted(hub_tokenizers, gpt_vocabularies):
     hub, layout = HubTokenizer("FacebookAI/xlm-roberta-base"), "open:\n  - six"
     assert tally(hub, layout).change == (layout, "open: - six") and tally(hub, layout).lost == 0
     assert tally(hub, "plain words").change is None and tally("gpt2", layout).change is None
 
 
-def test_two_spellings_that_look_alike_are_told_apart():
+def test_two_spellings_that_look_alike_are_told_apart(hub_tokenizers):
     counted = tally(HubTokenizer("FacebookAI/xlm-roberta-base"), "cafe\u0301")
     said = as_text(bill(Bill(5, 1, {"XLM-R": counted}), 1.0, 8000, ""))
     assert r"gets 'caf\xe9' in place of 'cafe\u0301'" in said

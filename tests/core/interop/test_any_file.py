@@ -11,7 +11,7 @@ import tokenizers
 
 import bpe_core as bpe
 from bpe_core.interop import from_huggingface, save_huggingface, to_tiktoken
-from bpe_core.measure import token_counts
+from bpe_core.interop.merge_by_merge import firings
 from bpe_course import everyday, widgets
 from bpe_course.cutters import as_cutter, cut
 from bpe_course.cutters.hub import named_tokenizer
@@ -19,7 +19,7 @@ from bpe_course.views.markup import as_text
 from bpe_course.views.tiles import tiles
 from tests.support.small_files import random_layout, random_texts, trained, write_folder
 
-SEEDS = [range(120), pytest.param(range(120, 1200), marks=pytest.mark.sweep)]
+SEEDS = [range(60), pytest.param(range(60, 1200), marks=pytest.mark.sweep)]
 dropping = pytest.mark.filterwarnings("ignore:.*left out")
 
 
@@ -70,10 +70,10 @@ def test_a_random_file_merge_by_merge(seeds, tmp_path):
         text = "".join(text for text in texts[:6] if has_ids(tok, text))
         for sample in filter(lambda sample: has_ids(tok, sample), [text, "cab"]):
             lengths = [len(tok.after(n).tokens(sample)) for n in range(len(tok.merges) + 1)]
-            assert token_counts(tok, sample) == lengths
-            letters, firings = tok.firings(sample)
+            assert tok.token_counts(sample) == lengths
+            letters, fired = firings(tok, sample)
             tokens = dict(enumerate(letters))
-            for _, start, stop, token in firings:
+            for _, start, stop, token in fired:
                 tokens = {i: each for i, each in tokens.items() if not start < i < stop} | {start: token}
             assert list(tokens.values()) == tok.tokens(sample)
         half = tok.after(len(tok.merges) // 2)
@@ -108,9 +108,9 @@ def test_a_random_file_is_extended_without_moving_an_id(seeds, tmp_path):
 
 
 def ids_after(tok, merges, text):
-    return tok.after(merges).encode_prompt(text) + (
-        tok.after(merges).encode(text) if has_ids(tok, text) else []
-    )
+    tok = tok.after(merges)
+    marked = tok.encode_pieces(tok.stages.pieces(text, tok.special), strict=False)
+    return marked + (tok.encode(text) if has_ids(tok, text) else [])
 
 
 @pytest.fixture

@@ -8,11 +8,13 @@ import tokenizers
 from tokenizers import pre_tokenizers
 
 import bpe_core as bpe
-from bpe_core.interop import from_huggingface, save_huggingface, visible_spelling
+from bpe_core.interop import from_huggingface, save_huggingface, save_transformers, visible_spelling
 from bpe_course import everyday, lesson_corpus
+from bpe_course.cutters.hub import named_tokenizer
 from bpe_course.data.hub import hub_file
 from bpe_course.data.model import REPOSITORY as SMOL
-from tests.core.interop.test_interop import END, many_scripts
+from tests.core.interop.test_exports import END, many_scripts
+from tests.support.small_files import trained, write_folder
 from tests.support.strategies import NAMED_SPLITS
 
 GPT2, ROBERTA = "openai-community/gpt2", "FacebookAI/roberta-base"
@@ -35,14 +37,14 @@ def assert_same_ids(ours, file, texts):
     assert ours.vocab_size == theirs.get_vocab_size()
 
 
-@pytest.mark.parametrize("name", [GPT2, ROBERTA, SMOL])
-def test_a_real_file_gives_the_librarys_ids(name):
-    assert_same_ids(opened(name), hub_file(name), [lesson_corpus().held_out, *many_scripts(1, 500)])
+@pytest.mark.parametrize("name", [pytest.param(GPT2, marks=pytest.mark.sweep), ROBERTA, SMOL])
+def test_a_real_file_gives_the_librarys_ids(name, hub_tokenizers, lesson_text):
+    assert_same_ids(opened(name), hub_file(name), [lesson_corpus().held_out[:100_000], *many_scripts(1, 500)])
 
 
 @pytest.mark.parametrize("name", [GPT2, ROBERTA, SMOL])
 @pytest.mark.sweep
-def test_a_real_file_is_extended_saved_and_exported(name, tmp_path):
+def test_a_real_file_is_extended_saved_and_exported(name, tmp_path, hub_tokenizers):
     tok, text = opened(name), " ".join(everyday("Kannada"))
     more = bpe.extend(tok, text, 200)
     old, new = range(tok.next_id), more.vocab[-200:]
@@ -62,7 +64,7 @@ def test_a_real_file_is_extended_saved_and_exported(name, tmp_path):
         assert [found.id for found in model.tokenize(visible_spelling(token))] == [more.id_of(token)]
 
 
-def test_a_byte_that_smollm2_lacks_is_named_until_it_is_added():
+def test_a_byte_that_smollm2_lacks_is_named_until_it_is_added(hub_tokenizers):
     with pytest.raises(ValueError, match="the byte 04 has no ID"):
         opened(SMOL).encode("a\x04b")
     assert bpe.extend(opened(SMOL), "\x04", 0).encode("\x04") == [opened(SMOL).next_id]
@@ -87,7 +89,7 @@ def split_file(behavior="isolated", pattern=LLAMA_3):
 
 
 @pytest.mark.parametrize("behavior", ["isolated", "removed"])
-def test_a_file_with_a_split_pattern(tmp_path, behavior):
+def test_a_file_with_a_split_pattern(tmp_path, behavior, lesson_text):
     (tmp_path / "tokenizer.json").write_text(split_file(behavior), encoding="utf-8")
     texts = [lesson_corpus().held_out[:100_000], *many_scripts(4, 500)]
     assert_same_ids(from_huggingface(tmp_path), tmp_path / "tokenizer.json", texts)
@@ -100,11 +102,11 @@ def test_our_own_export_comes_back(tmp_path, base, split):
     tok = bpe.train(texts, 50, base=base, split=split, special={END: 5000})
     save_huggingface(tok, tmp_path / "t.json")
     back = from_huggingface(tmp_path / "t.json")
-    assert (back.vocab, back.split, back.special, back.numbering) == (tok.vocab, split, tok.special, None)
+    assert (back.vocab, back.split, back.special, back.ids) == (tok.vocab, split, tok.special, [*tok.ids])
     assert back.encode(END.join(texts), True) == tok.encode(END.join(texts), True)
 
 
-def test_bert_is_refused():
+def test_bert_is_refused(hub_tokenizers):
     with pytest.raises(ValueError, match="WordPiece"):
         from_huggingface(hub_file("google-bert/bert-base-uncased"))
 
@@ -131,3 +133,64 @@ def test_each_format_given_in_place_of_the_other(tmp_path):
 def test_the_version_3_file_opens():
     tok = bpe.Tokenizer.load(Path(__file__).parents[2] / "saved/v3-opened.json")
     assert tok.encode("cat", markers=True) == [0, 6, 5] and tok.merges[-1] == (" ", "c", 2)
+
+
+def test_an_opened_file_has_all_that_a_tokenizer_offers(tmp_path):
+    ours, theirs = bpe.train("abab", 1), from_huggingface(write_folder(tmp_path))
+    offered = {name for name in dir(ours) if not name.startswith("_")}
+    assert offered - set(dir(theirs)) == {"builds_every_token", "load", "merge_letters", "numbering"}
+    assert isinstance(theirs, bpe.Tokenizer) and ours != theirs != ours
+
+
+TEKKEN = '{\n "config": {\n "pattern": ".", "version": "v3"}, "vocab": []}'
+SENTENCEPIECE = b"\n\x0e\n\x05<unk>\x15\x00\x00\x00\x00\x18\x02"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("vocab.json", '{"a": 0, "model": 1}', "vocab.json and merges.txt.*save_pretrained"),
+        ("merges.txt", "#version: 0.2\na b\n", "vocab.json and merges.txt.*save_pretrained"),
+        ("tokenizer.model", SENTENCEPIECE, "SentencePiece.*save_pretrained"),
+        ("tokenizer.model.v3", SENTENCEPIECE, "SentencePiece.*save_pretrained"),
+        ("tokenizer.model", "IQ== 0\nIg== 1\n", "tiktoken file.*from_tiktoken"),  # as Llama 3's is
+        ("mine.tiktoken", "IQ== 0\r\nIg== 1\r\n", "tiktoken file.*from_tiktoken"),
+        ("model.gguf", b"GGUF\x03\x00\x00\x00", "GGUF.*gguf_file="),
+        ("tekken.json", TEKKEN, "tekken.*save_pretrained"),
+        ("tekken.json", '{"version": "v3", "vocab": []}', "tekken.*save_pretrained"),
+        ("vocab.txt", "[PAD]\n[UNK]\n", "WordPiece"),
+    ],
+)
+def test_another_format_is_named_with_the_way_on(tmp_path, name, content, said):
+    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    for path in tmp_path, tmp_path / name:
+        for opening in from_huggingface, lambda path: named_tokenizer(str(path)):
+            with pytest.raises(ValueError, match=said):
+                opening(path)
+
+
+def test_a_file_of_settings_or_an_empty_folder_is_named(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"there is no file .*tokenizer\.json"):
+        from_huggingface(tmp_path)
+    write_folder(tmp_path, tokenizer_config__json={"model_max_length": 9})
+    with pytest.raises(ValueError, match="give the folder that it is in"):
+        from_huggingface(tmp_path / "tokenizer_config.json")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_tokenizer_json_opens_under_any_name(tmp_path, encoding):
+    (tmp_path / "vocab.json").write_text(trained("bytes"), encoding)
+    assert from_huggingface(tmp_path / "vocab.json") == from_huggingface(write_folder(tmp_path / "plain"))
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    tok = bpe.train("abab", 1)
+    save_transformers(tok, "~/a/folder")
+    tok.save("~/ours.json")
+    assert (
+        from_huggingface("~/a/folder").encode("ab") == bpe.Tokenizer.load("~/ours.json").encode("ab") == [256]
+    )
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]

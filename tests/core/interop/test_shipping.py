@@ -1,18 +1,19 @@
-"""Open, extend and ship, and count a chat. transformers is the judge."""
+"""Open, extend and ship. transformers is the judge."""
 
 import json
 
 import pytest
 import tokenizers
+import transformers
 from transformers import AutoTokenizer
 
 import bpe_core as bpe
 from bpe_core.interop import from_huggingface, save_huggingface, save_transformers
-from bpe_core.interop.huggingface import CLASSES
-from bpe_course import everyday
+from bpe_core.interop.classes import BY_MODEL_TYPE, CLASSES, FORCED
+from bpe_course import encode_chat, everyday, lesson_corpus
 from bpe_course.data.hub import hub_folder
-from bpe_course.topics.chat import encode_chat, render_chat
-from tests.support.small_files import write_folder
+from tests.core.interop.test_exports import END, many_scripts
+from tests.support.small_files import trained, write_folder
 
 TEMPLATE = """{{ bos_token }}
 {% for turn in messages %}
@@ -29,6 +30,7 @@ SETTINGS = {
     "padding_side": "left",
     "model_max_length": 777,
 }
+LISTED = {str(token.pop("id")): token for token in json.loads(trained("bytes"))["added_tokens"]}
 HELLO = [{"role": "user", "content": "Hello"}]
 CHAT = [
     {"role": "system", "content": "Be brief. "},
@@ -43,25 +45,50 @@ ENGLISH = [
 ]
 
 
+AWKWARD = [
+    "\n\n1. Boil",
+    " leading",
+    "a  b 12345 cafe\u0301 It'S",
+    "<|end|> a<|end|>b",
+    "<pad only in the settings>",
+]
+
+
 def their_chat(theirs, messages, **variables):
-    return theirs.apply_chat_template(messages, **{"add_generation_prompt": True} | variables)["input_ids"]
+    options = {
+        "add_generation_prompt": not variables.get("continue_final_message"),
+        "sanitize_control_tokens": True,
+    }
+    return theirs.apply_chat_template(messages, **options | variables)["input_ids"]
 
 
-def assert_ships_whole(source, target, english=ENGLISH, merges=40):
-    """English, the chat and the settings are as they were, and the new tokens are used."""
+def assert_gives_our_ids(tok, folder, texts=()):
+    theirs = AutoTokenizer.from_pretrained(folder)
+    for text in [*AWKWARD, *texts]:
+        assert theirs(text).input_ids == tok.encode(text, True, markers=True), text
+    assert len(theirs) == tok.vocab_size
+    return theirs
+
+
+def assert_ships_whole(source, target, merges=40):
+    """The shipped folder gives our IDs. English, the chat and the settings are as they were, and new tokens are used."""
     tok, kannada = from_huggingface(source), [*everyday("Kannada")[:30]]
-    more = bpe.extend(tok, kannada, merges)
+    more = bpe.extend(tok, kannada, merges, special=["[NEW]"])
     save_transformers(more, target)
-    before, after = AutoTokenizer.from_pretrained(source), AutoTokenizer.from_pretrained(target)
-    assert after(english).input_ids == before(english).input_ids
+    before, after = (
+        AutoTokenizer.from_pretrained(source),
+        assert_gives_our_ids(more, target, [*ENGLISH, "a[NEW]b"]),
+    )
+    assert after(everyday()[:20]).input_ids == before(everyday()[:20]).input_ids
+    assert more.special["[NEW]"] == more.next_id - 1
     for setting in (
         "special_tokens_map",
         "model_max_length",
         "padding_side",
         "chat_template",
-        "all_special_ids",
     ):
         assert getattr(after, setting) == getattr(before, setting)
+    assert set(before.all_special_ids) <= set(after.all_special_ids)
     assert before.get_vocab().items() <= after.get_vocab().items()
     assert sorted(set(after.get_vocab().values()) - set(before.get_vocab().values())) == [
         *range(tok.next_id, more.next_id)
@@ -75,8 +102,8 @@ def assert_ships_whole(source, target, english=ENGLISH, merges=40):
     assert len(ids) < len(tok.encode(kannada[0]))
     assert more.decode(ids) == tok.decode(tok.encode(kannada[0]))
     if before.chat_template:
+        assert encode_chat(more, HELLO) == encode_chat(tok, HELLO)
         for messages in HELLO, CHAT:
-            assert encode_chat(tok, messages) == their_chat(before, messages)
             assert encode_chat(more, messages) == their_chat(after, messages)
     return more
 
@@ -86,6 +113,14 @@ def assert_ships_whole(source, target, english=ENGLISH, merges=40):
     [
         ("bytes", {}),
         ("bytes", {"tokenizer_class": "GPT2Tokenizer", "unk_token": "<unk>"}),
+        ("bytes", {"tokenizer_class": "Qwen2Tokenizer", "unk_token": None}),
+        (
+            "bytes",
+            {"tokenizer_class": "CohereTokenizer"}
+            | dict.fromkeys(["unk_token", "cls_token", "sep_token", "mask_token"]),
+        ),
+        ("bytes", {"tokenizer_class": "GPT2Tokenizer", "unk_token": "<unk>", "added_tokens_decoder": LISTED}),
+        ("bytes", {"tokenizer_class": "LlamaTokenizerFast"}),
         ("metaspace", {}),
         ("no split", {}),
         ("no split", {"tokenizer_class": "LlamaTokenizer", "legacy": False}),
@@ -128,25 +163,126 @@ def test_shipped_with_no_change_every_file_is_as_it_came(tmp_path):
 
 
 @pytest.mark.parametrize("whole_folder", [True, False])
-def test_roberta_keeps_its_markers(tmp_path, whole_folder):
+def test_roberta_keeps_its_markers(tmp_path, whole_folder, hub_tokenizers):
     folder = hub_folder("FacebookAI/roberta-base")
     save_transformers(from_huggingface(folder if whole_folder else folder / "tokenizer.json"), tmp_path)
     assert AutoTokenizer.from_pretrained(tmp_path)("the cat sat").input_ids == [0, 627, 4758, 4005, 2]
 
 
-def test_smollm2_keeps_its_settings(tmp_path):
+def test_smollm2_keeps_its_settings(tmp_path, hub_tokenizers):
     folder = hub_folder("HuggingFaceTB/SmolLM2-135M-Instruct")
     assert len(encode_chat(assert_ships_whole(folder, tmp_path), HELLO)) == 31
 
 
-def test_a_class_that_only_the_model_names_is_written_down(tmp_path):
-    from transformers.models.auto.tokenization_auto import TOKENIZER_MAPPING_NAMES
+def test_what_we_say_of_each_class_is_so():
+    from transformers.models.auto.tokenization_auto import TOKENIZER_MAPPING_NAMES, tokenizer_class_from_name
 
-    assert {kind: TOKENIZER_MAPPING_NAMES[kind] for kind in CLASSES} == CLASSES
-    source = write_folder(tmp_path / "a", config__json={"model_type": "roberta"})
-    save_transformers(from_huggingface(source), tmp_path / "b")
-    assert AutoTokenizer.from_pretrained(tmp_path / "b").mask_token == "<mask>"
-    assert not (tmp_path / "b" / "config.json").exists()
+    assert {kind: TOKENIZER_MAPPING_NAMES[kind] for kind in BY_MODEL_TYPE} == BY_MODEL_TYPE
+    for name, known in CLASSES.items():
+        theirs = (tokenizer_class_from_name(name) or getattr(transformers, name))()
+        assert (theirs.special_tokens_map, theirs.padding_side == "left") == (known.roles, known.pads_left), (
+            name
+        )
+
+
+def test_roberta_has_the_special_tokens_that_only_its_class_names(tmp_path, hub_tokenizers):
+    text = (hub_folder("FacebookAI/roberta-base") / "tokenizer.json").read_text("utf-8")
+    source = write_folder(tmp_path / "a", tokenizer__json=text, config__json={"model_type": "roberta"})
+    save_transformers(tok := from_huggingface(source), tmp_path / "b")
+    theirs = assert_gives_our_ids(tok, tmp_path / "b", ["a <mask>"])
+    assert theirs.special_tokens_map == AutoTokenizer.from_pretrained(source).special_tokens_map == tok.roles
+    assert type(theirs).__name__ == "RobertaTokenizer" and not (tmp_path / "b" / "config.json").exists()
+    assert encode_chat(tok, HELLO, chat_template="{{ bos_token }}") == [0]
+
+
+def test_a_class_that_is_dropped_leaves_its_defaults(tmp_path):
+    source = write_folder(
+        tmp_path / "a", "no split", tokenizer_config__json={"tokenizer_class": "LlamaTokenizer"}
+    )
+    save_transformers(tok := from_huggingface(source), tmp_path / "b")
+    theirs = assert_gives_our_ids(tok, tmp_path / "b")
+    assert (theirs.bos_token, theirs.eos_token, theirs.unk_token, theirs.padding_side) == (
+        "<s>",
+        "</s>",
+        "<unk>",
+        "left",
+    )
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"auto_map": {"AutoTokenizer": ["own.OwnTokenizer", None]}, "tokenizer_class": "OwnTokenizer"},
+        {"tokenizer_class": "GPT2TokenizerFast", "add_prefix_space": True},
+        {"fast_tokenizer_files": ["tokenizer.4.0.0.json"]},
+        {"pad_token": "<p>", "mask_token": "<m>", "bos_token": "<b>", "image_token": "<i>"},
+    ],
+)
+def test_odd_settings_ship_a_folder_that_gives_our_ids(tmp_path, settings):
+    tok = from_huggingface(write_folder(tmp_path / "a", tokenizer_config__json=settings))
+    save_transformers(tok, tmp_path / "b")
+    assert_gives_our_ids(tok, tmp_path / "b", ["<p><m><b><i>"])
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*.*")}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"tokenizer__json": trained("metaspace")},
+        {"tokenizer__json": "{"},
+        {"chat_template__jinja": "the same vocabulary, and another model's template"},
+        {"additional_chat_templates/tool_use__jinja": "tools"},
+        {"tokenizer_config__json": {"chat_template": "theirs"}},
+        {"added_tokens__json": {"<theirs>": 9000}},
+        {"tokenizer__json": None, "vocab__json": {"a": 0}, "merges__txt": ""},
+        {"tokenizer__json": None, "tokenizer__model": "x"},
+    ],
+)
+def test_another_tokenizer_is_replaced_only_with_overwrite(tmp_path, files):
+    tok, target = (
+        from_huggingface(write_folder(tmp_path / "a")),
+        write_folder(tmp_path / "b", **files, notes__txt="mine"),
+    )
+    if files.get("tokenizer__json", "") is None:
+        (target / "tokenizer.json").unlink()
+    before = contents(target)
+    with pytest.raises(ValueError, match=r"another tokenizer's.*overwrite=True"):
+        save_transformers(tok, target)
+    assert contents(target) == before
+    save_transformers(tok, target, overwrite=True)
+    assert (
+        assert_gives_our_ids(tok, target).chat_template is None
+        and (target / "notes.txt").read_text() == "mine"
+    )
+
+
+def test_a_tokenizer_may_replace_what_it_extends_but_not_the_reverse(tmp_path):
+    tok = from_huggingface(
+        write_folder(tmp_path, tokenizer_config__json=SETTINGS, chat_template__jinja=TEMPLATE)
+    )
+    more = bpe.extend(tok, "ಕಕಕ", 1, special=["[PAD]"])
+    for _ in range(2):
+        save_transformers(more, tmp_path, pad="[PAD]")
+    assert assert_gives_our_ids(more, tmp_path).pad_token_id == more.special["[PAD]"]
+    with pytest.raises(ValueError, match="overwrite=True"):
+        save_transformers(tok, tmp_path)
+
+
+def test_a_tekken_file_is_refused_even_with_overwrite(tmp_path):
+    (tmp_path / "tekken.json").write_text("{}")
+    with pytest.raises(ValueError, match=r"tekken\.json in place of ours"):
+        save_transformers(bpe.train("abab", 1), tmp_path, overwrite=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("he", "ordinary token"), ("<think>", "ordinary token"), ("Ā", "ordinary")]
+)
+def test_an_ordinary_token_cannot_become_special(tmp_path, name, cause):
+    with pytest.raises(ValueError, match=cause):
+        bpe.extend(from_huggingface(write_folder(tmp_path)), [], 0, special=[name])
 
 
 @pytest.mark.parametrize("template", [{"chat_template__jinja": TEMPLATE}, {}])
@@ -160,11 +296,16 @@ def test_what_is_given_replaces_what_came(tmp_path, template):
     assert (theirs.eos_token, theirs.pad_token, theirs.chat_template) == ("</s>", "<unk>", "new")
 
 
-def test_a_qwen2_tokenizer_may_go_back_beside_its_model(tmp_path):
-    source = write_folder(tmp_path, config__json={"model_type": "qwen2"}, tokenizer_config__json=SETTINGS)
-    more = bpe.extend(from_huggingface(source), "ಕಕಕ", 1)
+@pytest.mark.parametrize("model_type", ["qwen2", "qwen3_5"])
+def test_only_a_file_with_qwens_stages_may_go_back_beside_its_model(tmp_path, model_type):
+    config = {"model_type": model_type}
+    with pytest.raises(ValueError, match=f"beside a {model_type} model"):
+        save_transformers(from_huggingface(write_folder(tmp_path / "a", config__json=config)), tmp_path / "a")
+    AutoTokenizer.from_pretrained(tmp_path / "a").save_pretrained(source := tmp_path / "b")
+    (source / "config.json").write_text(json.dumps(config))
+    more = bpe.extend(from_huggingface(source), "ಕಕಕ", 1, special=["[NEW]"])
     save_transformers(more, source)
-    assert from_huggingface(source).vocab == more.vocab
+    assert type(assert_gives_our_ids(more, source, ["ಕಕಕ[NEW]"])).__name__ == FORCED[model_type]
 
 
 def test_an_opened_file_is_exported_with_its_markers_out_of_reach(tmp_path):
@@ -177,71 +318,71 @@ def test_an_opened_file_is_exported_with_its_markers_out_of_reach(tmp_path):
     ]
 
 
-NAMED = [{"name": "tool_use", "template": "T" + TEMPLATE}, {"name": "default", "template": TEMPLATE}]
-TOOLS = [{"type": "function", "function": {"name": "<é>"}}]
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"tokenizer_config__json": SETTINGS | {"chat_template": TEMPLATE}},
-        {"tokenizer_config__json": SETTINGS | {"chat_template": NAMED}},
-        {
-            "tokenizer_config__json": SETTINGS | {"chat_template": "old"},
-            "chat_template__jinja": TEMPLATE + "\r\n.",
-        },
-        {
-            "tokenizer_config__json": SETTINGS,
-            "special_tokens_map__json": {"eos_token": "</s>"},
-            "chat_template__jinja": TEMPLATE,
-            "additional_chat_templates/tool_use__jinja": "T" + TEMPLATE,
-        },
-    ],
-)
-def test_a_chat_wherever_its_template_is_kept(tmp_path, files):
-    tok, theirs = from_huggingface(write_folder(tmp_path, **files)), AutoTokenizer.from_pretrained(tmp_path)
-    for variables in {}, {"tools": TOOLS}, {"add_generation_prompt": False}:
-        ids = encode_chat(tok, CHAT, **variables)
-        assert ids == their_chat(theirs, CHAT, **variables)
-        assert ids.count(1) == 1  # the template writes the start token, which the file would also add
-        assert tok.decode(ids) == render_chat(tok, CHAT, **variables)
-
-
-@pytest.mark.parametrize(
-    ("template", "messages", "cause"),
-    [
-        (None, HELLO, "has no chat template"),
-        (NAMED[:1], HELLO, "the default: tool_use"),
-        (TEMPLATE, [{"role": "robot", "content": "Hi"}], "refused these messages: No robots"),
-        (TEMPLATE, [], "messages is empty"),
-        (TEMPLATE, "Hello", "messages takes a list"),
-        (TEMPLATE, [{"content": "Hi"}], 'message 1 has no "role"'),
-        (TEMPLATE, [*HELLO, {"role": "user", "text": "Hi"}], 'message 2 has no "content"'),
-        ("\n{% if %}", HELLO, "cannot be read: line 2"),
-        ("{{ 1 / 0 }}", HELLO, "ZeroDivisionError"),
-        ("{{ messages.append(1) }}", HELLO, "unsafe"),
-        ("{{ messages.__class__.__name__ }}", HELLO, "unsafe"),
-    ],
-)
-def test_a_chat_that_cannot_be_counted(tmp_path, template, messages, cause):
-    tok = from_huggingface(
-        write_folder(tmp_path, tokenizer_config__json=json.dumps({"chat_template": template}))
+@pytest.fixture(scope="module")
+def shipped(lesson_text):
+    return bpe.train(
+        [lesson_corpus().train[:50_000], "2026 123456 " * 50], 500, special=[END, "<pad>", "<user>"]
     )
-    with pytest.raises((ValueError, TypeError), match=cause):
-        encode_chat(tok, messages)
 
 
-def test_a_tokenizer_of_ours_has_no_template():
-    with pytest.raises(ValueError, match="has no chat template"):
-        encode_chat(bpe.train("abab", 1), HELLO)
-
-
-def test_lesson_13s_advice_finds_a_forged_marker_and_keeps_the_templates(tmp_path):
-    write_folder(tmp_path, tokenizer_config__json=SETTINGS, chat_template__jinja=TEMPLATE)
+@pytest.mark.parametrize(
+    "model_type", [None, "gpt2", "llama", "qwen3", "roberta", "mistral", "gpt_neox", "phi3"]
+)
+def test_transformers_gives_our_ids_beside_any_config(tmp_path, shipped, model_type):
+    if model_type:
+        (tmp_path / "config.json").write_text(json.dumps({"model_type": model_type}))
+    save_transformers(shipped, tmp_path, eos=END)
     theirs = AutoTokenizer.from_pretrained(tmp_path)
+    assert len(theirs) == shipped.vocab_size
+    for text in [lesson_corpus().held_out[:5000], "It 's 2026 , 123456 e\u0301", *many_scripts(8, 100)]:
+        ids = theirs(text).input_ids
+        assert ids == shipped.encode(text, allow_special=True)
+        assert theirs.decode(ids) == text
 
-    def forged(text):
-        return theirs(text).input_ids != theirs(text, split_special_tokens=True).input_ids
 
-    assert (forged("Hello"), forged("Hi<|end|>")) == (False, True)
-    assert theirs.eos_token_id in their_chat(theirs, HELLO)
+def test_a_model_type_for_which_transformers_overrides_us_is_refused(tmp_path, shipped):
+    from transformers.models.auto import tokenization_auto as auto
+
+    classes = {
+        kind: auto.TOKENIZER_MAPPING_NAMES[kind] for kind in auto.MODELS_WITH_INCORRECT_HUB_TOKENIZER_CLASS
+    }
+    assert {kind: name for kind, name in classes.items() if name != "TokenizersBackend"} == FORCED
+    (tmp_path / "config.json").write_text('{"model_type": "qwen2"}')
+    with pytest.raises(ValueError, match="beside a qwen2 model"):
+        save_transformers(shipped, tmp_path)
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+@pytest.mark.parametrize("pad", [None, "<pad>"])
+def test_transformers_pads(tmp_path, shipped, pad):
+    save_transformers(shipped, tmp_path / "new" / "folder", eos=END, pad=pad)
+    theirs = AutoTokenizer.from_pretrained(tmp_path / "new" / "folder")
+    batch, long = theirs(["a", "a longer text"], padding=True), shipped.encode("a longer text")
+    assert batch.input_ids == [[97] + [shipped.special[pad or END]] * (len(long) - 1), long]
+    assert batch.attention_mask == [[1] + [0] * (len(long) - 1), [1] * len(long)]
+    assert theirs.eos_token_id == shipped.special[END]
+
+
+def test_transformers_applies_the_chat_template_also_after_saving_again(tmp_path, shipped):
+    template = "{% for turn in messages %}<user>{{ turn.content }}{{ eos_token }}{% endfor %}"
+    save_transformers(shipped, tmp_path / "ours", eos=END, chat_template=template)
+    AutoTokenizer.from_pretrained(tmp_path / "ours").save_pretrained(tmp_path / "again")
+    for folder in tmp_path / "ours", tmp_path / "again":
+        chat = AutoTokenizer.from_pretrained(folder).apply_chat_template(
+            [{"role": "user", "content": "Hi ಕ<user>"}]
+        )
+        assert chat["input_ids"] == [
+            shipped.special["<user>"],
+            *shipped.encode("Hi ಕ"),
+            *shipped.encode("<user>"),
+            shipped.special[END],
+        ]
+
+
+def test_save_transformers_refusals_write_nothing(tmp_path, shipped):
+    with pytest.raises(ValueError, match="pad takes one of the special tokens"):
+        save_transformers(shipped, tmp_path, pad="[PAD]")
+    (tmp_path / "special_tokens_map.json").write_text("{}")
+    with pytest.raises(ValueError, match=r"special_tokens_map\.json is another tokenizer's"):
+        save_transformers(shipped, tmp_path)
+    assert [file.name for file in tmp_path.iterdir()] == ["special_tokens_map.json"]

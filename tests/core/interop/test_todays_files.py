@@ -11,7 +11,7 @@ from bpe_core.interop import from_huggingface
 from bpe_course import everyday, languages, lesson_corpus
 from bpe_course.data.hub import hub_folder
 from tests.core.interop.test_any_file import assert_as_the_library
-from tests.core.interop.test_interop import many_scripts
+from tests.core.interop.test_exports import many_scripts
 from tests.core.interop.test_shipping import assert_ships_whole
 from tests.support.real_tokenizers import HASHES, NPM, real_folder
 
@@ -37,7 +37,7 @@ def awkward_texts(tok):
 
 
 @pytest.mark.parametrize("name", [*HASHES, "openai/whisper-tiny"])
-def test_the_librarys_ids_and_text(name):
+def test_the_librarys_ids_and_text(name, lesson_text):
     tok = from_huggingface(folder := folder_of(name))
     prose = [lesson_corpus().held_out[:30_000], *(language.text for language in languages().values())]
     assert_as_the_library(tok, folder / "tokenizer.json", [*prose, " " * 999, *awkward_texts(tok)])
@@ -47,6 +47,6 @@ def test_the_librarys_ids_and_text(name):
         assert curve[n] == bpe.tokens_per_word(tok.after(n), text)
 
 
-@pytest.mark.parametrize("name", ["llama2", "llama3_1", "qwen3", "deepseek_v3", "gemma3", *ON_THE_HUB])
+@pytest.mark.parametrize("name", ["mistral_7b", "llama3_1", "qwen3", "deepseek_v3", "gemma3", *ON_THE_HUB])
 def test_extended_shipped_and_given_a_chat(name, tmp_path):
     assert_ships_whole(folder_of(name), tmp_path)

@@ -1,4 +1,5 @@
-import json
+"""Our tokenizers in tiktoken and in Hugging Face's `tokenizers`: the same IDs, or a refusal."""
+
 import random
 import re
 from hashlib import sha256
@@ -10,12 +11,11 @@ import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 from tiktoken.load import load_tiktoken_bpe
-from transformers import AutoTokenizer
 
 import bpe_core as bpe
-from bpe_core.interop import from_tiktoken, save_huggingface, save_tiktoken, save_transformers, to_tiktoken
-from bpe_core.interop.huggingface import INSISTENT
-from bpe_core.terms import BYTES, Numbering
+from bpe_core.interop import from_tiktoken, save_huggingface, save_tiktoken, to_tiktoken
+from bpe_core.numbering import Numbering
+from bpe_core.terms import BYTES
 from bpe_course import gpt, languages, lesson_corpus
 from tests.support.strategies import AWKWARD, NAMED_SPLITS, awkward, bases, tied
 
@@ -32,7 +32,7 @@ def many_scripts(seed, count):
 
 @pytest.mark.parametrize("name", ["gpt2", "cl100k_base", "o200k_base"])
 @pytest.mark.sweep
-def test_gpt_through_our_encoder_and_out_again(name, tmp_path):
+def test_gpt_through_our_encoder_and_out_again(name, tmp_path, gpt_vocabularies, lesson_text):
     real = gpt(name)
     ours = from_tiktoken(real)
     assert ours.split == name.removesuffix("_base")
@@ -153,66 +153,25 @@ def test_a_refused_ranks_file_is_not_written(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.fixture(scope="module")
-def shipped():
-    return bpe.train(
-        [lesson_corpus().train[:50_000], "2026 123456 " * 50], 500, special=[END, "<pad>", "<user>"]
-    )
-
-
 @pytest.mark.parametrize(
-    "model_type", [None, "gpt2", "llama", "qwen3", "roberta", "mistral", "gpt_neox", "phi3"]
+    "pattern",
+    [
+        r"\p{L}+|\h|.|\n",
+        r"x[\h,]y|[\s\S]",
+        r"zz\Z|[\s\S]",
+        r"q[[:alpha:]]q|[\s\S]",
+        r"(?m:q.q)|[\s\S]",
+        r"q[a-z&&b]q|[\s\S]",
+    ],
 )
-def test_transformers_gives_our_ids_beside_any_config(tmp_path, shipped, model_type):
-    if model_type:
-        (tmp_path / "config.json").write_text(json.dumps({"model_type": model_type}))
-    save_transformers(shipped, tmp_path, eos=END)
-    theirs = AutoTokenizer.from_pretrained(tmp_path)
-    assert len(theirs) == shipped.vocab_size
-    for text in [lesson_corpus().held_out[:5000], "It 's 2026 , 123456 e\u0301", *many_scripts(8, 100)]:
-        ids = theirs(text).input_ids
-        assert ids == shipped.encode(text, allow_special=True)
-        assert theirs.decode(ids) == text
+def test_syntax_that_the_engines_read_differently_is_refused(tmp_path, pattern):
+    tok = bpe.train("abab", 1, split=regex.compile(pattern))
+    for export in to_tiktoken, lambda tok: save_huggingface(tok, tmp_path / "t.json"):
+        with pytest.raises(ValueError, match="do not agree on what"):
+            export(tok)
 
 
-def test_a_model_type_for_which_transformers_overrides_us_is_refused(tmp_path, shipped):
-    from transformers.models.auto import tokenization_auto as auto
-
-    classes = {
-        kind: auto.TOKENIZER_MAPPING_NAMES[kind] for kind in auto.MODELS_WITH_INCORRECT_HUB_TOKENIZER_CLASS
-    }
-    assert {kind for kind in classes if classes[kind] != "TokenizersBackend"} == INSISTENT
-    (tmp_path / "config.json").write_text('{"model_type": "qwen2"}')
-    with pytest.raises(ValueError, match="beside a qwen2 model"):
-        save_transformers(shipped, tmp_path)
-    assert len(list(tmp_path.iterdir())) == 1
-
-
-@pytest.mark.parametrize("pad", [None, "<pad>"])
-def test_transformers_pads(tmp_path, shipped, pad):
-    save_transformers(shipped, tmp_path / "new" / "folder", eos=END, pad=pad)
-    theirs = AutoTokenizer.from_pretrained(tmp_path / "new" / "folder")
-    batch, long = theirs(["a", "a longer text"], padding=True), shipped.encode("a longer text")
-    assert batch.input_ids == [[97] + [shipped.special[pad or END]] * (len(long) - 1), long]
-    assert batch.attention_mask == [[1] + [0] * (len(long) - 1), [1] * len(long)]
-    assert theirs.eos_token_id == shipped.special[END]
-
-
-def test_transformers_applies_the_chat_template_also_after_saving_again(tmp_path, shipped):
-    template = "{% for turn in messages %}<user>{{ turn.content }}{{ eos_token }}{% endfor %}"
-    save_transformers(shipped, tmp_path / "ours", eos=END, chat_template=template)
-    AutoTokenizer.from_pretrained(tmp_path / "ours").save_pretrained(tmp_path / "again")
-    for folder in tmp_path / "ours", tmp_path / "again":
-        chat = AutoTokenizer.from_pretrained(folder).apply_chat_template(
-            [{"role": "user", "content": "Hi ಕ"}]
-        )
-        assert chat["input_ids"] == [shipped.special["<user>"], *shipped.encode("Hi ಕ"), shipped.special[END]]
-
-
-def test_save_transformers_refusals_write_nothing(tmp_path, shipped):
-    with pytest.raises(ValueError, match="pad takes one of the special tokens"):
-        save_transformers(shipped, tmp_path, pad="[PAD]")
-    (tmp_path / "special_tokens_map.json").write_text("{}")
-    with pytest.raises(ValueError, match=r"special_tokens_map\.json is another tokenizer's"):
-        save_transformers(shipped, tmp_path)
-    assert [file.name for file in tmp_path.iterdir()] == ["special_tokens_map.json"]
+def test_the_curve_of_a_tiktoken_encoding():
+    tok = bpe.train("the cat sat on the mat", 5)
+    assert bpe.curve(to_tiktoken(tok), "the hat") == bpe.curve(tok, "the hat")
+    assert bpe.tokens_per_word(to_tiktoken(tok), "the hat") == 2
