@@ -120,6 +120,19 @@ def test_two_kernels_share_their_changes_and_undo_none_of_each_others(tmp_path):
     assert sorted(path.name for path in one.folder.rglob("*")) == [".record", "a", "new"]
 
 
+def test_what_the_page_saves_while_a_cell_runs_is_kept(tmp_path):
+    store = Store(dict.fromkeys(["my_tokenizer.py", "deleted", "record"], b"1"))
+    kernel = Mirror(tmp_path, store)
+    asyncio.run(kernel.pull())
+    for name in "my_tokenizer.py", "new", "record":
+        (tmp_path / name).write_bytes(b"the cell's")
+    (tmp_path / "deleted").unlink()
+    store |= (edits := dict.fromkeys(["my_tokenizer.py", "new", "deleted"], b"an edit"))
+    asyncio.run(kernel.push()), asyncio.run(kernel.pull())
+    assert store == edits | {"record": b"the cell's"}
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == store
+
+
 def test_a_teacher_without_npm_is_told_and_nothing_is_written(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(FileNotFoundError, match="needs npm"):

@@ -31,15 +31,22 @@ class Mirror:
         self._stored = {name: file.saved for name, file in files.items()}
 
     async def push(self) -> None:
-        """Store whatever this kernel has changed."""
+        """Store whatever this kernel has changed.
+
+        A file that the page has saved since the last `pull` is left as it is, and the next `pull` takes it.
+        """
         now = self._look()
-        for name, state in now.items():
-            if self._seen.get(name) != state:
+        changed = [name for name in now | self._seen if now.get(name) != self._seen.get(name)]
+        saved = {file.path: file.saved for file in await self.store.readAll()} if changed else {}
+        for name in changed:
+            if saved.get(name) != self._stored.get(name):
+                continue
+            if name in now:
                 self._stored[name] = await self.store.write(name, (self.folder / name).read_bytes())
-                self._seen[name] = state
-        for name in self._seen.keys() - now.keys():
-            await self.store.remove(name)
-            del self._seen[name]
+                self._seen[name] = now[name]
+            else:
+                await self.store.remove(name)
+                del self._seen[name]
 
     def overlook(self, names: Collection[str]) -> None:
         """Store these new files only if they change."""

@@ -19,7 +19,7 @@ from bpe_course.views.markup import notice
 from .mirror import Mirror
 
 FOLDER = Path.home() / "my-course"
-_CHANGES_RECORD = re.compile(r"\b(check|yours)\(")
+_CHANGES_RECORD = re.compile(r"\b(check|progress|yours)\(")
 
 
 def start(shell: Any) -> None:
