@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from bpe_core.interop import formats
 from bpe_core.interop.folder import COMPANIONS, ROLES, SETTINGS, TEMPLATE, TOKENIZER, belongs
 from bpe_core.storage import write_whole
 
@@ -95,16 +96,18 @@ def tokenizer_file(place: str | os.PathLike[str], show_progress: bool = False) -
 def _on_this_computer(place: str | os.PathLike[str]) -> Path | None:
     """Return the tokenizer's folder or file at `place`, or None if `place` is a name to ask the hub for."""
     path, name = typed_path(place), os.fspath(place)
-    if os.path.isfile(path) or os.path.isfile(path / TOKENIZER):  # noqa: PTH113  (these never raise)
-        return path
-    if os.path.isdir(path):  # noqa: PTH112
-        raise TokenizerUnavailable(name, f"The folder {path} has no {TOKENIZER}.")
-    if isinstance(place, str) and HUB_NAME.fullmatch(place) and path.suffix != ".json":
-        return None
-    raise TokenizerUnavailable(
-        name,
-        f"There is no file or folder at {path}. A name on Hugging Face looks like openai-community/gpt2.",
-    )
+    if not os.path.exists(path):  # noqa: PTH110  (Path's method fails on a very long name)
+        if isinstance(place, str) and HUB_NAME.fullmatch(place) and path.suffix != ".json":
+            return None
+        hub_name = "A name on Hugging Face looks like openai-community/gpt2."
+        raise TokenizerUnavailable(name, f"There is no file or folder at {path}. {hub_name}")
+    try:
+        formats.tokenizer_file(path)
+    except FileNotFoundError:
+        raise TokenizerUnavailable(name, f"The folder {path} has no {TOKENIZER}.") from None
+    except (OSError, ValueError) as error:  # it cannot be read, or is in another format
+        raise TokenizerUnavailable(name, str(error)) from None
+    return path
 
 
 def is_whole(name: str, file: Path, digest: str = "") -> bool:

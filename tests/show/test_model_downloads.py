@@ -112,6 +112,22 @@ def test_each_tokenizer_that_is_left_out_is_given_its_true_reason(shown, network
     assert show.file_or_stand_in("some/gated").is_file() and "accept some terms" in shown[-1]
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("vocab.json", b"{}", "vocab.json and merges.txt"),
+        ("tokenizer.model", b"\n\x0e\n\x05<unk>\x15", "SentencePiece"),
+        ("small.gguf", b"GGUF", "GGUF file"),
+    ],
+)
+def test_another_format_on_this_computer_is_named_with_the_way_on(shown, tmp_path, name, content, said):
+    (tmp_path / name).write_bytes(content)
+    assert show.hub_folders({"Folder": tmp_path, "File": tmp_path / name}) == {}
+    assert (
+        shown[0].startswith("Left out: Folder, File. ") and said in shown[0] and "save_pretrained" in shown[0]
+    )
+
+
 def test_with_no_connection_the_reason_is_the_connection(shown, network, waits):
     network.shutdown()
     network.server_close()
