@@ -1,4 +1,4 @@
-"""Training with one rule changed, from which the exercises on training make their known mistakes."""
+"""Training with another rule for ties, from which the exercises on training make their known mistakes."""
 
 from collections.abc import Callable, Iterable
 from operator import itemgetter
@@ -6,18 +6,14 @@ from typing import Any
 
 from bpe_core.plain import count_in_chunks, merge
 
-FIRST, LAST = itemgetter(0), itemgetter(-1)
+LAST = itemgetter(-1)
 
 
-def train_wrongly(
-    chunks: Iterable[Iterable[Any]], limit: int, tie: Callable[[list[Any]], Any] = FIRST, least: int = 2
-) -> list[Any]:
-    """The merges, if `tie` picks from the list of commonest pairs, and a pair must occur `least` times."""
+def train_wrongly(chunks: Iterable[Iterable[Any]], limit: int, tie: Callable[[list[Any]], Any]) -> list[Any]:
+    """The merges that training gives if `tie` picks from the list of commonest pairs."""
     rows = [list(chunk) for chunk in chunks]
     merges: list[Any] = []
-    while (
-        len(merges) < limit and (counts := count_in_chunks(rows)) and (most := max(counts.values())) >= least
-    ):
+    while len(merges) < limit and (counts := count_in_chunks(rows)) and (most := max(counts.values())) > 1:
         merges.append(tie([pair for pair in counts if counts[pair] == most]))
         rows = [merge(tokens, merges[-1]) for tokens in rows]
     return merges

@@ -171,16 +171,10 @@ EXERCISES = [
             "A tie goes to the pair met first in the tokens as they now stand, not in the original text.": (
                 lambda t, n: train_wrongly([t], n, lambda tied: min(tied, key=lambda p: t.find("".join(p))))
             ),
-            "It stops while a pair still occurs twice. Twice is enough for a merge.": lambda t, n: (
-                train_wrongly([t], n, least=3)
-            ),
             "Those are the glued tokens. Return each merge as its pair, `(left, right)`.": (
                 lambda t, n: [left + right for left, right in learn_merges(t, n)]
             ),
             "That is the list of tokens. Return the merges.": lambda t, n: replay(t, learn_merges(t, n)),
-            "It merges a pair that occurs only once. Stop when the best count is below 2.": lambda t, n: (
-                train_wrongly([t], n, least=1)
-            ),
             "It makes one merge more than `limit` allows.": lambda t, n: learn_merges(t, n + 1),
             "It ignores `limit`.": lambda t, n: learn_merges(t, len(t)),
             "The same pair wins every round. Each round must count the tokens as the last merge left them.": (

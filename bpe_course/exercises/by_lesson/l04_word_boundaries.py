@@ -140,9 +140,6 @@ EXERCISES = [
             "The same pair wins every round. Each round must count the chunks as the last merge left them.": (
                 lambda c, n: learn_in_chunks(c, 1) * n
             ),
-            "It merges a pair that occurs only once. Stop when the best count is below 2.": (
-                partial(train_wrongly, least=1)
-            ),
             f"{TIE}, not the last.": partial(train_wrongly, tie=LAST),
             f"{TIE}, not the last in the alphabet.": partial(train_wrongly, tie=max),
             f"{TIE}, not the first in the alphabet.": partial(train_wrongly, tie=min),

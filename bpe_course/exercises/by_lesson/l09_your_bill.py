@@ -43,7 +43,7 @@ def _growing(text: str, budget: int, tok: bpe.Tokenizer) -> str:
 def _explain_cut(yours: str, expected: str, text: str, budget: int, tok: bpe.Tokenizer) -> str:
     if not text.startswith(yours):
         if yours.endswith("\ufffd") and text.startswith(yours.rstrip("\ufffd")):
-            return "It ends in �, which stands for a part of a character. Keep whole characters only."
+            return "It ends in �, because its IDs stop inside a character. Keep whole characters only."
         return "The answer must be a beginning of the text, unchanged."
     if (cost := len(tok.encode(yours))) > budget:
         return f"The text that it keeps takes {counted(cost, 'tokens')}, and the budget is {budget}."
@@ -76,9 +76,6 @@ EXERCISES = [
             "While `len(tok.encode(text))` is over the budget, drop the last character.",
         ],
         {
-            "It decodes IDs that stop inside a character, which gives �. Keep whole characters only.": (
-                lambda text, budget, tok: tok.decode(tok.encode(text)[:budget])
-            ),
             "It keeps `budget` characters. The budget is in tokens.": lambda text, budget, tok: text[:budget],
             "It misses a longer beginning that fits, past one that does not: `th` is two tokens here, "
             "and `the` is one.": _growing,
@@ -107,7 +104,6 @@ EXERCISES = [
             "When there is no stop, the last character is lost.": (
                 lambda t, s: "".join(t)[: "".join(t).find(s)]
             ),
-            "The stop sequence itself is left in.": lambda t, s: "".join("".join(t).partition(s)[:2]),
         },
         bug_hunt=True,
         explain=_explain_stop,

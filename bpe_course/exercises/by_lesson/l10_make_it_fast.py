@@ -45,8 +45,6 @@ def _weighted_words() -> list[Case]:
 
 def _explain_weights(yours: Counts, expected: Counts, words: object, times: object) -> str:
     pair = next(pair for pair in [*expected, *yours] if yours.get(pair, 0) != expected.get(pair, 0))
-    if not all(isinstance(key, tuple) for key in yours):
-        return ""
     return (
         f"It counts {yours.get(pair, 0)} for `{pair!r}`, and should count {expected.get(pair, 0)}. "
         "Each time that a pair occurs inside `words[i]`, it gains `times[i]`."

@@ -92,9 +92,7 @@ def _explain_rows(yours: Rows, expected: Rows, rows: Rows, merges: object) -> st
     if token not in yours and token not in rows:
         return f"There is no row for `{token!r}`. Each merge adds one, for the token `left + right`."
     if token in rows:
-        return (
-            f"The old row of `{token!r}` is lost or changed. Keep it, and build each new row as a new list."
-        )
+        return f"The old row of `{token!r}` is lost or changed. Keep the old rows, and make each new row a new list."
     return (
         f"The row of `{token!r}` is wrong. Each number in it should be the average of its two parts' numbers."
     )
@@ -157,11 +155,6 @@ EXERCISES = [
             "Start from a copy, `dict(rows)`. A later merge may need a row that an earlier one added.",
             "`zip(table[left], table[right])` gives the two numbers at each place.",
         ],
-        {
-            "The old rows are gone. The new table holds them too.": (
-                lambda r, m: {token: row for token, row in add_rows(r, m).items() if token not in r}
-            ),
-        },
         explain=_explain_rows,
         built_on=True,
     ),

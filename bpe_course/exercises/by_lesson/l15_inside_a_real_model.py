@@ -42,7 +42,6 @@ def chat_ids(tok: bpe.Tokenizer, turns: Sequence[tuple[str, str]]) -> list[int]:
 
 
 VOCAB = [b"a", b":", b"://", b"/", b"a:", b":/", b"ab"]
-PROBABILITY = "It gives a probability where an ID belongs. The ID is that probability's place in the list."
 
 
 def toy_model(ids: list[int]) -> list[float]:
@@ -124,8 +123,6 @@ def _fitting(vocab: Sequence[bytes], fits: Callable[[bytes], bool]) -> list[int]
 def _explain_new_ids(
     yours: list[int], expected: list[int], predict: Predict, ids: list[int], limit: int, end: int
 ) -> str:
-    if any(isinstance(i, float) for i in yours):
-        return PROBABILITY
     n = first_difference(yours, expected)
     if n == len(yours):
         return f"It stops too early: the next ID is {expected[n]}, which is within `limit` and is not `end`."
@@ -144,8 +141,6 @@ def _explain_healing(
 ) -> str:
     if len(yours) != len(ids) or yours[:-1] != ids[:-1]:
         return "The answer has as many IDs as `ids`, and all but the last stay as they are."
-    if isinstance(yours[-1], float):
-        return PROBABILITY
     if not (token := vocab[yours[-1]]).startswith(typed := vocab[ids[-1]]):
         return f"It picks `{token!r}`, which does not begin with the `{typed!r}` that was taken off."
     return f"`{token!r}` fits, but `{vocab[expected[-1]]!r}` fits too, and `predict({ids[:-1]})` finds it likelier."
@@ -160,7 +155,9 @@ EXERCISES = [
             "`chances.index(max(chances))` is the likeliest ID. Stop if it is `end`, and otherwise append it.",
         ],
         {
-            PROBABILITY: _highest_chances,
+            "It gives a probability where an ID belongs. The ID is that probability's place in the list.": (
+                _highest_chances
+            ),
             "The prompt is in the answer. Return only the new IDs.": lambda p, i, n, e: (
                 i + generate(p, i, n, e)
             ),

@@ -44,9 +44,6 @@ STAGE = Exercise(
     ],
     {
         CROSSES_CHUNKS: lambda t, n, s: train_merges(t, n, no_split),
-        "It merges a pair that occurs only once. Stop when no pair occurs twice.": (
-            lambda t, n, s: bpe.train(s(t), n, split="none", min_count=1).pairs
-        ),
         "A chunk that occurs several times must count several times.": (
             lambda t, n, s: train_merges(t, n, lambda text: list(Counter(s(text))))
         ),

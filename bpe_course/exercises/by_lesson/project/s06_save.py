@@ -61,7 +61,6 @@ STAGE = Exercise(
     {
         "Nothing is written to `path`.": lambda merges, path: None,
         "It adds to the old file. Replace it.": _saving(lambda m: OLD_CONTENTS + file_of(m)),
-        f"The first line must be `{HEADER}`.": _saving(lambda m: file_of(m).partition("\n")[2]),
         "The last line needs its newline too.": _saving(lambda m: file_of(m)[:-1]),
         "A space or a newline in a token would break the file. Write the stand-ins from the table.": (
             _saving(lambda m: file_of(m, lambda token: token.decode("latin-1")))
