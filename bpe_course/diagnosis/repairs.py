@@ -16,7 +16,7 @@ from warnings import catch_warnings
 
 from ..exercises.catalogue import catalogue
 from ..exercises.exercise import Case, Exercise, Function
-from ..exercises.functions import own_helpers
+from ..exercises.functions import globals_of, own_helpers
 from ..exercises.trial import attempt
 from .edits import Edit, replaced
 
@@ -80,8 +80,7 @@ class _EditableCopy:
         helpers = [helper for name, helper in own_helpers(function).items() if name not in catalogue()]
         self.sources = [source for source in map(_source, [function, *helpers]) if source]
         self.name = getattr(function, "__name__", "")
-        self.names = dict(getattr(inspect.unwrap(function), "__globals__", {}))
-        self.names |= {self.name: function, "_another_round": self._another_round}
+        self.names = globals_of(function) | {self.name: function, "_another_round": self._another_round}
         self.rounds, self.size, self.deadline = 0, 0, 0.0
         for source in self.sources:
             self.define(source)

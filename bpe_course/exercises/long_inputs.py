@@ -14,16 +14,6 @@ def long_text(length: float) -> str:
     return "".join(islice(cycle(" ".join(everyday())), int(length)))
 
 
-def word_chunks(text: str) -> list[str]:
-    """The chunks of `text`, split at its spaces."""
-    return bpe.chunks(text, "words")
-
-
-def long_chunks(length: float) -> list[list[str]]:
-    """A text of `length` characters, as one list of characters for each word."""
-    return [list(word) for word in word_chunks(long_text(length))]
-
-
 @cache
 def english_merges(count: int, base: str = "chars") -> list[Pair[str]]:
     """The first `count` merges learned from everyday English."""

@@ -8,7 +8,7 @@ from bpe_core.plain import count_in_chunks, count_pairs, learn_in_chunks, replay
 from bpe_core.terms import Pair
 
 from ..exercise import Case, Exercise, strings
-from ..long_inputs import long_chunks, long_text
+from ..long_inputs import long_text
 from ..rules import counts_fault, training_fault
 from ..wrong_training import LAST, train_wrongly
 from .l03_replaying import explain_replay
@@ -58,8 +58,14 @@ def _split_cases() -> list[Case]:
     return [(text,) for text in dict.fromkeys(texts)]
 
 
-def _chunk_lists() -> list[list[str]]:
-    return [[], *([chunk for chunk in text.split("|") if chunk] for text in strings("ab|", 5, shortest=1))]
+def _chunk_lists(*longer: str) -> list[list[list[str]]]:
+    """Every short list of chunks, and then the `longer` ones, in which "|" stands between two chunks."""
+    return [[list(chunk) for chunk in text.split("|") if chunk] for text in [*strings("ab|", 5), *longer]]
+
+
+def _counting_cases() -> list[Case]:
+    longer = [["th", "e"], [" ", "th", "e"], ["t", "he"]], [list("abab"), list("ab")]
+    return [(chunks,) for chunks in [*_chunk_lists(), *longer]]
 
 
 def _replay_cases() -> list[Case]:
@@ -68,15 +74,12 @@ def _replay_cases() -> list[Case]:
 
 
 def _training_cases() -> list[Case]:
-    texts = [
-        *strings("ab|", 5, shortest=1),
-        "ba|ab|ba|ab",
-        "abc|abc|bc",
-        "cd|ab|cd|ab|ab",
-        "low|lower|newer|lowest|newest",
-    ]
-    chunk_lists = [[], *([list(chunk) for chunk in text.split("|") if chunk] for text in texts)]
+    chunk_lists = _chunk_lists("ba|ab|ba|ab", "abc|abc|bc", "cd|ab|cd|ab|ab", "low|lower|newer|lowest|newest")
     return [(chunks, limit) for chunks in chunk_lists for limit in (9, 1, 2, 0)]
+
+
+def _long_chunks(length: float) -> list[list[str]]:
+    return [list(word) for word in split_words(long_text(length))]
 
 
 TIE = "The tie rule is different. When counts are equal, the pair met first wins"
@@ -97,10 +100,7 @@ EXERCISES = [
     ),
     Exercise(
         count_in_chunks,
-        lambda: (
-            [([list(chunk) for chunk in chunks],) for chunks in _chunk_lists()]
-            + [([["th", "e"], [" ", "th", "e"], ["t", "he"]],), ([list("abab"), list("ab")],)]
-        ),
+        _counting_cases,
         [
             "Make one dictionary of counts before the loop over the chunks.",
             "For each chunk, go through `zip(tokens, tokens[1:])` and add 1 for each pair.",
@@ -121,7 +121,7 @@ EXERCISES = [
         },
         explain=counts_fault,
         built_on=True,
-        long_case=lambda share: (long_chunks(45_000 * share),),
+        long_case=lambda share: (_long_chunks(45_000 * share),),
         bytes_case=([[b"a", b"b"]],),
         settles_ties=True,
     ),
@@ -147,7 +147,7 @@ EXERCISES = [
         },
         explain=lambda yours, expected, chunks, limit: training_fault(yours, expected, chunks),
         built_on=True,
-        long_case=lambda share: (long_chunks(15_000 * share), 3),
+        long_case=lambda share: (_long_chunks(15_000 * share), 3),
         bytes_case=([[b"a", b"b", b"a", b"b"]], 2),
     ),
     Exercise(

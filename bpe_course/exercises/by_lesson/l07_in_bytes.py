@@ -15,7 +15,7 @@ from bpe_core.plain import (
 from bpe_core.terms import BYTES
 
 from ..exercise import Case, Exercise, strings
-from ..long_inputs import english_merges, long_text, word_chunks
+from ..long_inputs import english_merges, long_text
 from ..rules import ids_fault, spelling_fault, training_fault
 from .l04_word_boundaries import split_words
 
@@ -111,7 +111,7 @@ EXERCISES = [
         },
         explain=explain_byte_training,
         built_on=True,
-        long_case=lambda share: (long_text(15_000 * share), 3, word_chunks),
+        long_case=lambda share: (long_text(15_000 * share), 3, split_words),
     ),
     Exercise(
         encode_bytes,
@@ -141,7 +141,7 @@ EXERCISES = [
         },
         explain=explain_byte_ids,
         built_on=True,
-        long_case=lambda share: (long_text(2000 * share), english_merges(40, "bytes"), word_chunks),
+        long_case=lambda share: (long_text(2000 * share), english_merges(40, "bytes"), split_words),
     ),
     Exercise(
         decode_bytes,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import bpe_core as bpe
+from bpe_core.terms import BYTES
 
 from ...views.markup import counted
 from ..exercise import Case, Exercise, token_lists
@@ -25,12 +26,9 @@ def cut_at_stop(tokens: list[str], stop: str) -> str:
 def _budgets() -> list[Case]:
     """Cases whose tokens are words, parts of a character, or a word with a part of the next character."""
     merges = [(b"h", b"e"), (b"t", b"he"), (b" ", b"the"), (b"\xe0", b"\xb2")]
-    merges += [
-        (b"o", b"\xc3"),
-        (b"z", b"o\xc3"),
-    ]  # so the first token of "zoé" holds "zo", which alone is two
-    alphabet = [bytes([value]) for value in range(256)]
-    toks = [bpe.Tokenizer(alphabet, [(*pair, 2) for pair in pairs]) for pairs in (merges, [])]
+    # With these two, the first token of "zoé" holds "zo", which alone is two tokens.
+    merges += [(b"o", b"\xc3"), (b"z", b"o\xc3")]
+    toks = [bpe.Tokenizer(BYTES, [(*pair, 2) for pair in pairs]) for pairs in (merges, [])]
     texts = ["a cat", "ಕನ", "a🍓b", "the the", "zoé", "a\ufffd b ", ""]
     return [(text, budget, tok) for tok in toks for text in texts for budget in (3, 1, 2, 4, 5, 9, 0)]
 

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from bpe_core.interop import visible_spelling
-from bpe_core.plain import replay
+from bpe_core.plain import make_vocab, replay
 from bpe_core.terms import BYTES, Pair
 
-from ...topics.beyond.wordpiece import longest_match
 from ..exercise import Case, Exercise
 from ..rules import first_difference
 
 Rows = dict[str, list[float]]
+
+BYTE_OF = {visible_spelling(byte): byte[0] for byte in BYTES}
 
 
 def read_merges(lines: Sequence[str], byte_of: dict[str, int]) -> list[Pair[bytes]]:
@@ -38,9 +39,8 @@ def add_rows(rows: Rows, merges: Sequence[Pair[str]]) -> Rows:
 
 
 def _lines() -> list[Case]:
-    real = {visible_spelling(byte): byte[0] for byte in BYTES}
     lists = [["a b"], ["Ġ t"], ["h e", "Ġt he"], ["à ²", "Ċ Ġ", "à² ķ"], ["# #", "A B", "# #"], []]
-    return [*((lines, real) for lines in lists), (["x yx"], {"x": 7, "y": 200})]
+    return [*((lines, BYTE_OF) for lines in lists), (["x yx"], {"x": 7, "y": 200})]
 
 
 def _merge_lists() -> list[Case]:
@@ -64,10 +64,6 @@ def _tables() -> list[Case]:
     return [(rows, merges) for merges in lists for rows in tables]
 
 
-def _made(merges: Sequence[Pair[str]]) -> list[str]:
-    return [left + right for left, right in merges]
-
-
 def _explain_lines(yours: Any, expected: Any, lines: list[str], byte_of: object) -> str:
     if len(yours) != len(lines):
         return "It should give one pair for each line."
@@ -79,7 +75,7 @@ def _explain_unbuilt(yours: list[str], expected: list[str], merges: list[Pair[st
     if not (differing := set(yours) ^ set(expected)):
         return "Those are the right tokens. List each once, in the order of the merges."
     token = min(differing, key=repr)
-    if token not in _made(merges):
+    if token not in make_vocab([], merges):
         return f"It lists `{token!r}`, which no merge makes."
     cut = "|".join(replay(token, merges))
     return f"It {'lists' if token in yours else 'misses'} `{token!r}`. Replaying all the merges gives {cut}."
@@ -134,15 +130,15 @@ EXERCISES = [
             "`replay(token, merges)` gives `[token]` if the token can be built.",
         ],
         {
-            "Those are the tokens that *are* built.": lambda m: [
-                t for t in _made(m) if t not in never_built(m)
-            ],
-            "Every token is listed, also those that are built.": _made,
+            "Those are the tokens that *are* built.": (
+                lambda m: [t for t in make_vocab([], m) if t not in never_built(m)]
+            ),
+            "Every token is listed, also those that are built.": lambda m: make_vocab([], m),
             "Those are the merges. Return their tokens.": (
                 lambda m: [pair for pair in m if "".join(pair) in never_built(m)]
             ),
             "It finds none. A token is never built if replaying the merges on its letters does not give it.": (
-                lambda m: [t for t in _made(m) if longest_match(t, _made(m)) != [t]]
+                lambda m: []
             ),
         },
         explain=_explain_unbuilt,

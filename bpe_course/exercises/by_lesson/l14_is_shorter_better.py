@@ -38,12 +38,9 @@ def score_tokenizer(
     return total_bits(counts, to_ids(held_out), vocab_size) / len(held_out.encode("utf-8"))
 
 
-def _id_lists(longest: int) -> list[list[int]]:
-    return [[300 * int(digit) for digit in digits] for digits in strings("012", longest)]
-
-
 def _sequences() -> list[Case]:
-    return [(ids,) for ids in sorted(_id_lists(5), key=lambda ids: len(ids) < 2)]
+    lists = [[300 * int(digit) for digit in digits] for digits in strings("012", 5)]
+    return [(ids,) for ids in sorted(lists, key=lambda ids: len(ids) < 2)]
 
 
 MODELS = [count_followers(ids) for ids in ([0, 1], [0, 1, 0, 1, 0, 2], [1, 1, 1, 0, 2, 0, 2], [])]

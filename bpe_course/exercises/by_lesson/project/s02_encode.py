@@ -1,14 +1,16 @@
 """Stage 2: encode."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
+from typing import Any
 
 import bpe_core as bpe
 from bpe_core.plain import Splitter, make_vocab
 from bpe_core.terms import BYTES
 
 from ....data.texts import message
-from ...exercise import Case, Exercise
+from ....topics.beyond.wordpiece import longest_match
+from ...exercise import Case, Exercise, Function
 from ...harnesses import Merges
 from ..l07_in_bytes import explain_byte_ids, no_split
 from .s01_train import CROSSES_CHUNKS
@@ -31,13 +33,9 @@ def encoding_cases() -> list[Case]:
     return [*cases, *product(texts, [wide_merges()], SPLITS), ("a é", [], split_gpt2)]
 
 
-def _longest_first(text: str, merges: Merges, split: Splitter) -> Iterator[int]:
-    vocab = make_vocab(BYTES, merges)
-    for rest in map(str.encode, split(text)):
-        while rest:
-            token = max(filter(rest.startswith, vocab), key=len)
-            yield vocab.index(token)
-            rest = rest.removeprefix(token)
+def _longest_first(text: str, merges: Merges, split: Function) -> list[int]:
+    vocab: list[Any] = make_vocab(BYTES, merges)
+    return [vocab.index(token) for chunk in split(text) for token in longest_match(chunk.encode(), vocab)]
 
 
 STAGE = Exercise(

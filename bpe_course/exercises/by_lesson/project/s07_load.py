@@ -3,18 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from bpe_core.interop import visible_spelling
-from bpe_core.terms import BYTES
-
 from ....views.feedback import Described
 from ...exercise import Case, Exercise, Function
 from ...harnesses import Merges, read_by
 from ...rules import first_difference
 from ...trial import plain_value
+from ..l13_open_a_real_tokenizer import BYTE_OF, read_merges
 from .s06_save import HEADER, file_of, merge_lists
 
 REFUSED = Described("it raised ValueError")
-VALUES = {visible_spelling(byte): byte[0] for byte in BYTES}
 NO_HEADER = f"its first line is not `{HEADER}`"
 BAD_LINE = "a line does not hold exactly two tokens"
 BLANK_LINE = "a line is blank, so it holds no tokens"
@@ -52,12 +49,7 @@ def load_merges(file: Path) -> Merges:
 
 
 def _merges_in(contents: str) -> Merges:
-    rows = [line.split(" ") for line in contents.splitlines()[1:]]
-    return [(_token(left), _token(right)) for left, right in rows]
-
-
-def _token(spelling: str) -> bytes:
-    return bytes(VALUES[character] for character in spelling)
+    return read_merges(contents.splitlines()[1:], BYTE_OF)
 
 
 def _cases() -> list[Case]:
