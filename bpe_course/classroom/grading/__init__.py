@@ -34,9 +34,7 @@ def grade(
         raise ValueError(f"The marks would replace {csv}. Give --csv a name such as marks.csv.")
     refuse_others_pages(pages)
     teachers = teachers_exercises(exercises) if exercises else {}
-    students = find_students(
-        submissions, leave_out=[csv, pages, *filter(None, [exercises, roster])], roster=roster
-    )
+    students = find_students(submissions, leave_out=[csv, pages, exercises], roster=roster)
     csv.parent.mkdir(parents=True, exist_ok=True)
     csv.open("a").close()  # a spreadsheet may hold it open, which is better known before the wait
     reports = mark_class(students, catalogue() | teachers, list(teachers))

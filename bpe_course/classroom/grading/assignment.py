@@ -45,11 +45,7 @@ def _named(file_name: str) -> list[Lesson]:
 
 def exercises_of(lessons: list[Lesson]) -> LessonOfExercise:
     """The exercises that these lessons set, each with its lesson's label."""
-    return {name: _label(lesson) for lesson in lessons for name in lesson.exercises}
-
-
-def _label(lesson: Lesson) -> str:
-    return str(lesson.number or lesson.path.stem)
+    return {name: str(lesson.number or lesson.path.stem) for lesson in lessons for name in lesson.exercises}
 
 
 @cache

@@ -47,7 +47,7 @@ def mark_class(
     owed = {name: lesson for student_work in class_work for name, lesson in student_work.handed_in.items()}
     owed |= dict.fromkeys(teachers_exercises, TEACHERS_LESSON)
     owed = dict(sorted(owed.items(), key=lambda item: _lesson_order(item[1])))
-    for name in set().union(*(student_work.attempted() for student_work in class_work)):
+    for name in {name for student_work in class_work for name in student_work.tries}:
         try:
             known[name].cases()
         except DataUnavailable as error:  # no student should lose marks for that

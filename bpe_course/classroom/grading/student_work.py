@@ -1,8 +1,9 @@
 """One student's notebooks, and the best verdict that each of their answers gets."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from importlib.util import decode_source
 from time import monotonic
 
@@ -23,14 +24,6 @@ MOST_SECONDS = 60  # for one student's exercise, after which no further version 
 LENIENCY = 2  # one call gets this many times as long as in `check`, as the student's computer may be faster
 
 
-@dataclass
-class _Attempts:
-    """Every version that a student has of the answer to one exercise."""
-
-    verdicts: list[Verdict] = field(default_factory=list)  # known without running anything
-    tries: list[tuple[Program, Modules]] = field(default_factory=list)
-
-
 class StudentWork:
     """Reads one student's notebooks, and judges the answers in them."""
 
@@ -42,22 +35,20 @@ class StudentWork:
         self.faults: list[str] = []
         self.notes: list[str] = []
         self.is_stopped = False
-        self._attempts: dict[str, _Attempts] = {}
+        # For each exercise: every version of the answer, and the verdicts that are known without running one.
+        self.tries: dict[str, list[tuple[Program, Modules]]] = defaultdict(list)
+        self._unrun: dict[str, list[Verdict]] = defaultdict(list)
         self._best: dict[str, Verdict] = {}
         for file in student.notebooks:
             try:
                 self._read(file)
             except (ValueError, RecursionError) as error:
                 self.faults.append(f"{file.path.name}: {error}")
-                for name in self._add(exercises_named_by(file.path.name)):
-                    self._attempts[name].verdicts.append(said("unreadable", self.faults[-1]))
+                for name, lesson in exercises_named_by(file.path.name).items():
+                    self.handed_in[name] = lesson
+                    self._unrun[name].append(said("unreadable", self.faults[-1]))
         if student.others and not student.notebooks:
             self.faults.append(f"There is no notebook to read, only {student.others[0].path.name}.")
-
-    def _add(self, work: LessonOfExercise) -> LessonOfExercise:
-        self.handed_in |= work
-        self._attempts = {name: self._attempts.get(name, _Attempts()) for name in self.handed_in}
-        return work
 
     def _read(self, file: File) -> None:
         notebook = read_notebook(file.read())
@@ -70,12 +61,13 @@ class StudentWork:
         for module in self.student.modules_beside(file):
             with suppress(ValueError):
                 modules[module.path.name] = module.read()
-        for name in self._add(work | dict.fromkeys(self.teachers_exercises, TEACHERS_LESSON)):
-            attempts, found = self._attempts[name], versions(name, notebook, modules)
-            if found and attempts.tries:
-                twice.append(name)
-            attempts.tries += [(program, modules) for program in found]
-            attempts.verdicts.append(self._without_running(name, notebook))
+        for name, lesson in (work | dict.fromkeys(self.teachers_exercises, TEACHERS_LESSON)).items():
+            self.handed_in[name] = lesson
+            self._unrun[name].append(self._without_running(name, notebook))
+            if found := versions(name, notebook, modules):
+                if name in self.tries:
+                    twice.append(name)
+                self.tries[name] += [(program, modules) for program in found]
         if twice:
             self.notes.append(f"{file.path} also answers {', '.join(twice)}. The best answer counts.")
 
@@ -94,20 +86,20 @@ class StudentWork:
     def verdict_on(self, name: str) -> Verdict:
         """The best verdict that any version gets, for one of the exercises in `handed_in`."""
         if name not in self._best:
-            attempts, tried = self._attempts[name], []
+            tried = []
             self._best[name] = unsolved(name)  # while it is marked, in case two answers ask for each other
             deadline = monotonic() + MOST_SECONDS
-            for verdict in self._tried(attempts):
+            for verdict in self._tried(name):
                 tried.append(verdict)
                 if verdict.result == "passed" or self.is_stopped or monotonic() > deadline:
                     break
-            known = [verdict for verdict in attempts.verdicts if verdict.result == "failed" or not tried]
+            known = [verdict for verdict in self._unrun[name] if verdict.result == "failed" or not tried]
             self._best[name] = min(tried + known, key=lambda verdict: RESULTS.index(verdict.result))
         return self._best[name]
 
-    def _tried(self, attempts: _Attempts) -> Iterator[Verdict]:
+    def _tried(self, exercise: str) -> Iterator[Verdict]:
         """Yield a verdict on each version: first with our helpers, and then with the student's own, as `check` does."""
-        for program, modules in attempts.tries:
+        for program, modules in self.tries.get(exercise, []):
             yield self._judged(program, modules)
             own = {name: self._own(name, modules) for name in program.asks_for & self.known.keys()}
             if lent := {name: helper for name, helper in own.items() if helper}:
@@ -126,7 +118,3 @@ class StudentWork:
             return Judge(self.known[program.name], modules, tries_at_size=False, patience=LENIENCY)(program)
         except Exception as error:  # one answer must not stop the batch
             return said("unreadable", f"It could not be run ({type(error).__name__}: {error}).")
-
-    def attempted(self) -> set[str]:
-        """The exercises for which there is an answer to run."""
-        return {name for name, attempts in self._attempts.items() if attempts.tries}

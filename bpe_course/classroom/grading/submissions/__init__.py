@@ -41,12 +41,12 @@ class Student:
 
 
 def find_students(
-    submissions: Path, leave_out: Sequence[Path] = (), roster: Path | None = None
+    submissions: Path, leave_out: Sequence[Path | None] = (), roster: Path | None = None
 ) -> list[Student]:
     """Everyone who handed something in, or is on the roster, by name."""
     listed = Roster(roster) if roster else None
     title = valid_text(submissions.resolve().name if submissions.is_dir() else submissions.stem)
-    files = files_in(submissions, [*leave_out, *filter(None, [roster])])
+    files = files_in(submissions, [path for path in [*leave_out, roster] if path])
     works = [work for work in handed_in(files, title, listed) if _counts(work)]
     if not works:
         raise ValueError(f"{submissions} holds no notebooks.")
