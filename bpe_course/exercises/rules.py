@@ -10,6 +10,7 @@ from typing import Any
 from bpe_core.plain import count_in_chunks, replay
 from bpe_core.terms import Token
 
+from ..views.markup import counted
 from .trial import same
 
 
@@ -113,7 +114,7 @@ def training_fault(yours: Sequence[Any], expected: Sequence[Any], chunks: Iterab
     if n == len(expected) and best < 2:
         return f"{picks}, which occurs only once. Training stops when no pair occurs twice."
     if n == len(expected):
-        return f"It stops too late: it makes {len(yours)} merges, and `limit` is {n}."
+        return f"It stops too late: it makes {counted(len(yours), 'merges')}, and `limit` is {n}."
     if counts[left, right] < best:
         return f"{picks}, whose count is then {counts[left, right]}. The best count is {best}."
     return (

@@ -179,3 +179,11 @@ def test_a_shallow_copy_of_a_dictionary_is_explained():
     source = "def probability(counts, a, b, size):\n seen = dict(counts).setdefault(a, {})\n"
     source += " seen[b] = seen.get(b, 0) + 1\n return seen[b] / (sum(seen.values()) - 1 + size)"
     assert "shares its inner dictionaries" in diagnosis_of(source)
+
+
+@pytest.mark.parametrize(
+    ("yours", "said"),
+    [([3, 3], "one merge behind"), ([2, 3], "position 0 is wrong"), ([3], "It gives 1 score.")],
+)
+def test_a_curve_is_called_behind_only_if_it_starts_right(yours, said):
+    assert said in catalogue()["curve_of"].explain(yours, [3, 2], "cat", [("a", "t")])

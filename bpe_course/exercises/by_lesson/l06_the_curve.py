@@ -6,6 +6,7 @@ from bpe_core.terms import Pair
 
 from ...data.corpus import hold_out
 from ...data.texts import CAT
+from ...views.markup import counted
 from ..exercise import Case, Exercise
 from ..long_inputs import english_merges, long_text
 from ..rules import first_difference, fraction_fault
@@ -76,8 +77,8 @@ def _explain_score(yours: float, expected: float, tok: object, text: str) -> str
 
 def _explain_curve(yours: list[float], expected: list[float], text: str, merges: list[Pair[str]]) -> str:
     if len(yours) != len(expected):
-        return f"It gives {len(yours)} scores. It needs one before any merge and one after each: {len(expected)}."
-    if yours[1:] == expected[:-1]:
+        return f"It gives {counted(len(yours), 'scores')}. It needs one before any merge and one after each: {len(expected)}."
+    if yours == [expected[0], *expected[:-1]]:
         return "The curve is one merge behind. The score at position 1 comes after the first merge."
     n = first_difference(yours, expected)
     return f"The score at position {n} is wrong. {_explain_score(yours[n], expected[n], None, text)}"
