@@ -34,9 +34,7 @@ class Exercise:
     # long_case(1) is an input as long as later cells give the answer, and long_case(0.5) is half as long.
     long_case: Callable[[float], Case] | None = None
     bytes_case: Case | None = None  # for an exercise that is set on strings, and is later run on `bytes`
-    settles_ties: bool = (
-        False  # training settles a tie by the order of the dictionary that the answer returns
-    )
+    settles_ties: bool = False  # training settles a tie by the order of the dictionary that it returns
 
     @property
     def name(self) -> str:

@@ -71,10 +71,6 @@ def packages_used(function: Function) -> list[str]:
             modules |= names_used(code, ("IMPORT_NAME",))
         for value in globals_used(each).values():
             modules.add(value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", ""))
-    packages = {module.partition(".")[0] for module in modules if module} - {
-        "__main__",
-        *sys.stdlib_module_names,
-    }
-    return sorted(
-        name for name in packages if not Path(f"{name}.py").exists()
-    )  # that is the learner's own file
+    packages = {module.partition(".")[0] for module in modules if module} - sys.stdlib_module_names
+    # A package that is a file in the working folder is the learner's own.
+    return sorted(name for name in packages if name != "__main__" and not Path(f"{name}.py").exists())

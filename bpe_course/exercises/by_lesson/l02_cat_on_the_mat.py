@@ -144,8 +144,8 @@ EXERCISES = [
             "It compares spelling, so it takes ab+a for a+ba. Compare each token with its part of the pair.": (
                 _by_spelling
             ),
-            f"{ACROSS} Compare whole tokens.": lambda t, p: (
-                " ".join(t).replace(" ".join(p), "".join(p)).split()
+            f"{ACROSS} Compare whole tokens.": (
+                lambda t, p: " ".join(t).replace(" ".join(p), "".join(p)).split()
             ),
             f"{ACROSS} Keep them in a list.": (
                 lambda t, p: " ".join(t).replace(" ".join(p), "".join(p)).split(" ")

@@ -57,15 +57,15 @@ VOCABULARIES = [["t", " ", "at", "the "], ["\n", "É", "b b", "a"]]
 ORDER = "The merges are applied out of order."
 MISTAKES = {
     f"{ORDER} The first one learned goes first.": lambda t, m: replay(t, m[::-1]),
-    f"{ORDER} What counts is their order in the list, not in the alphabet.": lambda t, m: replay(
-        t, sorted(m)
+    f"{ORDER} What counts is their order in the list, not in the alphabet.": (
+        lambda t, m: replay(t, sorted(m))
     ),
     f"{ORDER} What counts is a merge's place in the list, not its place in the text.": _leftmost_first,
     "That is longest match, a different algorithm. Apply the merges, in their order.": (
         lambda t, m: longest_match(t, [left + right for left, right in m])
     ),
-    "No merge shows in the answer. Each merge must work on what the one before it returned.": lambda t, m: (
-        list(t)
+    "No merge shows in the answer. Each merge must work on what the one before it returned.": (
+        lambda t, m: list(t)
     ),
     "Only the last merge shows. Give each merge the tokens that the one before it made.": (
         lambda t, m: replay(t, m[-1:])
@@ -119,14 +119,14 @@ EXERCISES = [
             "A merge `(left, right)` makes the token `left + right`.",
         ],
         {
-            "Sorting changes the IDs. Keep the alphabet's order, and then the merges'.": lambda a, m: sorted(
-                make_vocab(a, m)
+            "Sorting changes the IDs. Keep the alphabet's order, and then the merges'.": (
+                lambda a, m: sorted(make_vocab(a, m))
             ),
-            "The alphabet is sorted, which changes its IDs. Keep its order.": lambda a, m: make_vocab(
-                sorted(a), m
+            "The alphabet is sorted, which changes its IDs. Keep its order.": (
+                lambda a, m: make_vocab(sorted(a), m)
             ),
-            "Those are the pairs. The vocabulary holds the token that each makes, `left + right`.": lambda a, m: (
-                a + m
+            "Those are the pairs. The vocabulary holds the token that each makes, `left + right`.": (
+                lambda a, m: a + m
             ),
             "The alphabet is missing. It takes the first IDs.": lambda a, m: make_vocab([], m),
             "The merges come first, and the alphabet should.": lambda a, m: make_vocab([], m) + a,
@@ -167,9 +167,9 @@ EXERCISES = [
                 lambda ids, v: " ".join(v[i] for i in ids)
             ),
             "That is the list of tokens. Join them into one string.": lambda ids, v: [v[i] for i in ids],
-            "Spaces at the ends are part of the text. Do not strip them.": lambda ids, v: decode(
-                ids, v
-            ).strip(),
+            "Spaces at the ends are part of the text. Do not strip them.": (
+                lambda ids, v: decode(ids, v).strip()
+            ),
         },
         explain=_explain_decode,
         built_on=True,

@@ -64,11 +64,11 @@ EXERCISES = [
             "`len(encode_bytes(text, merges, split))` counts a text's tokens. Divide by the count for `english`.",
         ],
         {
-            "The fraction is upside down. Divide by the count for `english`.": lambda t, e, o, n, s: my_trial(
-                t, o, e, n, s
+            "The fraction is upside down. Divide by the count for `english`.": (
+                lambda t, e, o, n, s: my_trial(t, o, e, n, s)
             ),
-            "That compares bytes, with no merges. Count tokens.": lambda t, e, o, n, s: my_trial(
-                "", e, o, n, s
+            "That compares bytes, with no merges. Count tokens.": (
+                lambda t, e, o, n, s: my_trial("", e, o, n, s)
             ),
             "That compares characters. Count tokens.": lambda t, e, o, n, s: len(o) / len(e),
             "It trains on the test texts, which is a leak. Train on `training` alone.": (

@@ -92,8 +92,8 @@ EXERCISES = [
             "If not, and its count is above 0, put it back: `heappush(heap, (-counts[pair], pair))`.",
         ],
         {
-            "It gives the pair on top of the heap, even when its count is out of date.": lambda h, c: (
-                h[0][1] if h else None
+            "It gives the pair on top of the heap, even when its count is out of date.": (
+                lambda h, c: h[0][1] if h else None
             ),
             "An out-of-date pair never wins, but it may still be the best. It goes back with its new count.": (
                 lambda h, c: next((pair for old, pair in h if c[pair] == -old), None)

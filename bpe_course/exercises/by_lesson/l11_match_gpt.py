@@ -50,10 +50,8 @@ def _ranked_texts() -> list[Case]:
     """Cases with large ranks, as real ones are, in which a single byte's rank is not its value."""
     singles = [b"c", b"a", b"b", b" ", b"\xa9", b"\xc3"]
     lists = [[b"ab"], [b"bc", b"ab", b"abc"], [b"ab", b"bc", b"b ", b"aa", b"\xc3\xa9", b"abab", b" ab"]]
-    lists += [
-        [b"bc", b"ab"],
-        [b"ca", b"bc", b"ab", b" b"],
-    ]  # where the leftmost pair is not the first to glue
+    # In these two, the leftmost pair is not the first to glue.
+    lists += [[b"bc", b"ab"], [b"ca", b"bc", b"ab", b" b"]]
     tables = [
         {token: i for i, token in enumerate(singles)} | {t: 150_000 + i for i, t in enumerate(made)}
         for made in lists
@@ -217,8 +215,8 @@ EXERCISES = [
             "Make a set of the tokens in the model's text, and keep the common tokens that are not in it.",
         ],
         {
-            "A token used exactly `least` times counts too.": lambda t, a, b, n: glitch_tokens(
-                t, a, b, n + 1
+            "A token used exactly `least` times counts too.": (
+                lambda t, a, b, n: glitch_tokens(t, a, b, n + 1)
             ),
             "It misses a token whose letters are in the model's text. Only a use of the token itself counts.": (
                 lambda t, a, b, n: {token for token in glitch_tokens(t, a, "", n) if token not in b}

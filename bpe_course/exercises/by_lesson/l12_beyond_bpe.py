@@ -60,8 +60,8 @@ EXERCISES = [
         ],
         {
             'It misses a piece whose beginning is no piece: "aab" can be one when "aa" is not.': _stop_at_first_gap,
-            "Every piece is one character, the shortest there is. The longest that fits must win.": lambda t, v: (
-                list(t)
+            "Every piece is one character, the shortest there is. The longest that fits must win.": (
+                lambda t, v: list(t)
             ),
             "Those are the longest matches from the right. Start at the left.": (
                 lambda t, v: [p[::-1] for p in longest_match(t[::-1], [token[::-1] for token in v])][::-1]

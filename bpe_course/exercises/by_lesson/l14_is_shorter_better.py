@@ -126,8 +126,8 @@ EXERCISES = [
             "The first time that you meet `before`, give it an empty dictionary. Then add 1 to `after` in there.",
         ],
         {
-            "It counts what comes before each ID. Count what comes after.": lambda ids: count_followers(
-                ids[::-1]
+            "It counts what comes before each ID. Count what comes after.": (
+                lambda ids: count_followers(ids[::-1])
             ),
             "Each follower is counted only once, however often it comes.": (
                 lambda ids: {a: dict.fromkeys(followers, 1) for a, followers in count_followers(ids).items()}
@@ -178,13 +178,13 @@ EXERCISES = [
             "The surprise at a probability `p` is `-log2(p)`.",
         ],
         {
-            "The minus sign is missing: `log2` of a probability is below 0.": lambda c, i, n: (
-                -total_bits(c, i, n)
+            "The minus sign is missing: `log2` of a probability is below 0.": (
+                lambda c, i, n: -total_bits(c, i, n)
             ),
             "That is the natural logarithm. Bits take `log2`.": lambda c, i, n: total_bits(c, i, n) * log(2),
             "That is an average. Return the total.": lambda c, i, n: total_bits(c, i, n) / (len(i) - 1),
-            "It divides by the number of IDs. Return the total.": lambda c, i, n: (
-                total_bits(c, i, n) / len(i)
+            "It divides by the number of IDs. Return the total.": (
+                lambda c, i, n: total_bits(c, i, n) / len(i)
             ),
         },
         explain=_explain_bits,
@@ -207,8 +207,8 @@ EXERCISES = [
                 lambda f, n, a, b: _bits(f, n, a, b) / len(a.encode())
             ),
             "That is the total. Divide it by the held-out text's bytes.": _bits,
-            "The model has counted the held-out text, which is a leak.": lambda f, n, a, b: score_tokenizer(
-                f, n, b, b
+            "The model has counted the held-out text, which is a leak.": (
+                lambda f, n, a, b: score_tokenizer(f, n, b, b)
             ),
             "It is scored on the text that it counted.": lambda f, n, a, b: score_tokenizer(f, n, a, a),
         },

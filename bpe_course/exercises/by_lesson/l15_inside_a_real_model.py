@@ -158,8 +158,8 @@ EXERCISES = [
             "It gives a probability where an ID belongs. The ID is that probability's place in the list.": (
                 _highest_chances
             ),
-            "The prompt is in the answer. Return only the new IDs.": lambda p, i, n, e: (
-                i + generate(p, i, n, e)
+            "The prompt is in the answer. Return only the new IDs.": (
+                lambda p, i, n, e: i + generate(p, i, n, e)
             ),
             "It does not stop at `end`.": lambda p, i, n, e: generate(p, i, n, -1),
             "The model always gets the same IDs. Give it the new ones too.": (
@@ -169,8 +169,8 @@ EXERCISES = [
                 lambda p, i, n, e: generate(lambda ids: p(ids[-1:]), i, n, e)
             ),
             "`end` is in the answer. Leave it out.": (lambda p, i, n, e: [*generate(p, i, n, e), e][:n]),
-            "`limit` counts only the new IDs, not the prompt.": lambda p, i, n, e: generate(
-                p, i, n - len(i), e
+            "`limit` counts only the new IDs, not the prompt.": (
+                lambda p, i, n, e: generate(p, i, n - len(i), e)
             ),
         },
         explain=_explain_new_ids,
@@ -193,8 +193,8 @@ EXERCISES = [
             "It allows a token that has those bytes further on. The token has to begin with them.": (
                 lambda p, i, v: [*i[:-1], _best(p(i[:-1]), _fitting(v, lambda token: v[i[-1]] in token))]
             ),
-            "The old last token is still there. The new one replaces it.": lambda p, i, v: (
-                i + heal(p, i, v)[-1:]
+            "The old last token is still there. The new one replaces it.": (
+                lambda p, i, v: i + heal(p, i, v)[-1:]
             ),
             "That is only the new ID. Return the whole list.": lambda p, i, v: heal(p, i, v)[-1],
         },
