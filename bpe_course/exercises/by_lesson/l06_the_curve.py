@@ -77,7 +77,8 @@ def _explain_score(yours: float, expected: float, tok: object, text: str) -> str
 
 def _explain_curve(yours: list[float], expected: list[float], text: str, merges: list[Pair[str]]) -> str:
     if len(yours) != len(expected):
-        return f"It gives {counted(len(yours), 'scores')}. It needs one before any merge and one after each: {len(expected)}."
+        scores = counted(len(yours), "scores")
+        return f"It gives {scores}. It needs one before any merge and one after each: {len(expected)}."
     if yours == [expected[0], *expected[:-1]]:
         return "The curve is one merge behind. The score at position 1 comes after the first merge."
     n = first_difference(yours, expected)
