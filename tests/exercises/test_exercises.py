@@ -183,7 +183,7 @@ def test_a_shallow_copy_of_a_dictionary_is_explained():
 
 @pytest.mark.parametrize(
     ("yours", "said"),
-    [([3, 3], "one merge behind"), ([2, 3], "position 0 is wrong"), ([3], "It gives 1 score.")],
+    [([3, 3], "one merge behind"), ([2, 3], "position 0 is wrong"), ([3], "2, not 1.")],
 )
 def test_a_curve_is_called_behind_only_if_it_starts_right(yours, said):
     assert said in catalogue()["curve_of"].explain(yours, [3, 2], "cat", [("a", "t")])

@@ -6,7 +6,6 @@ from bpe_core.terms import Pair
 
 from ...data.corpus import hold_out
 from ...data.texts import CAT
-from ...views.markup import counted
 from ..exercise import Case, Exercise
 from ..long_inputs import english_merges, long_text
 from ..rules import first_difference, fraction_fault
@@ -77,8 +76,7 @@ def _explain_score(yours: float, expected: float, tok: object, text: str) -> str
 
 def _explain_curve(yours: list[float], expected: list[float], text: str, merges: list[Pair[str]]) -> str:
     if len(yours) != len(expected):
-        scores = counted(len(yours), "scores")
-        return f"It gives {scores}. It needs one before any merge and one after each: {len(expected)}."
+        return f"It needs one score before any merge, and one after each: {len(expected)}, not {len(yours)}."
     if yours == [expected[0], *expected[:-1]]:
         return "The curve is one merge behind. The score at position 1 comes after the first merge."
     n = first_difference(yours, expected)
