@@ -175,14 +175,11 @@ def test_what_cannot_be_a_hub_name_is_not_asked_for(empty, network, name):
     assert network.asked == []
 
 
-def test_offline_the_cache_of_hugging_faces_libraries_serves(empty, network, tmp_path, monkeypatch):
+def test_offline_the_hub_is_not_asked(empty, network, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(DataUnavailable, match="HF_HUB_OFFLINE"):
         named_tokenizer("some/model")
-    for name, content in {"refs/main": b"abc", "snapshots/abc/tokenizer.json": TOKENIZER}.items():
-        (file := tmp_path / "hf/hub/models--some--model" / name).parent.mkdir(parents=True)
-        file.write_bytes(content)
-    assert (named_tokenizer("some/model").rows, network.asked) == (3, [])
+    assert network.asked == []
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
-"""Downloads on real networks: stale logins, busy servers, inspected TLS, and Hugging Face's own cache."""
+"""Downloads on real networks: stale logins, busy servers, inspected TLS, and mirrors."""
 
-import json
 import logging
 import os
 import subprocess
@@ -55,34 +54,30 @@ def archive_from(server, tmp_path):
         return archive.read_bytes()
 
 
-def fill_their_cache(tmp_path, repository, files):
-    for name, content in ({"refs/main": b"abc"} | files).items():
-        file = tmp_path / "hf/hub" / f"models--{repository.replace('/', '--')}" / name
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content)
-
-
-def test_a_stale_token_does_not_cost_a_public_file(empty, network):
+def test_a_stale_token_is_named_with_its_remedy(empty, network):
     network.answers[PATH] = lambda asked: (
         Answer(status=401) if asked.headers["Authorization"] else Answer(FILE)
     )
-    assert hub_file(NAME).read_bytes() == FILE and "Bearer hf_test" in network.logins
+    with pytest.raises(DataUnavailable, match=r"login may have expired.*hf auth logout"):
+        hub_file(NAME)
 
 
-def test_without_a_token_a_refusal_is_final(empty, network, monkeypatch):
+def test_without_a_token_no_login_is_blamed(empty, network, monkeypatch):
     monkeypatch.delenv("HF_TOKEN")
     monkeypatch.setattr("huggingface_hub.constants.HF_TOKEN_PATH", str(empty / "token"))
     network.answers[PATH] = Answer(status=401)
-    with pytest.raises(DataUnavailable, match="no public model"):
+    with pytest.raises(DataUnavailable, match=r"no public model.*spelling\.$"):
         hub_file(NAME)
-    assert network.asked.count("/") == 1
 
 
 @pytest.mark.parametrize("headers", [{"RateLimit": '"resolvers";r=0;t=50'}, {"Retry-After": "50"}])
-def test_the_hubs_rate_limit_is_waited_out_and_the_learner_is_told(empty, network, waits, capsys, headers):
+def test_the_hubs_rate_limit_is_waited_out_and_the_learner_is_told(
+    empty, network, waits, caplog, monkeypatch, headers
+):
+    monkeypatch.setattr(logging.getLogger("huggingface_hub"), "handlers", [caplog.handler])
     network.answers[PATH] = lambda asked: Answer(FILE) if waits else Answer(status=429, headers=headers)
     assert hub_file(NAME, show_progress=True).read_bytes() == FILE
-    assert waits == [51] and "Hugging Face says: Rate limited. Waiting 51" in capsys.readouterr().err
+    assert waits == [51] and "Rate limited. Waiting 51" in caplog.text
 
 
 @pytest.mark.parametrize(("status", "as_date"), [(429, False), (503, True)])
@@ -143,17 +138,14 @@ def test_hugging_faces_variables_mean_what_they_mean_to_its_library(empty, netwo
     assert (PATH in network.asked) == (setting == "HF_ENDPOINT")
 
 
-def test_in_a_notebook_progress_goes_to_stdout_and_nothing_to_stderr(
-    empty, network, monkeypatch, capsys, caplog
-):
+def test_in_a_notebook_progress_goes_to_stdout_and_nothing_to_stderr(empty, network, monkeypatch, capsys):
     written = []
     monkeypatch.setattr(
         sys, "stderr", type("Stream", (), {"__module__": "ipykernel.iostream", "write": written.append})()
     )
-    monkeypatch.setattr(logging.getLogger("huggingface_hub"), "handlers", [caplog.handler])
-    network.answers[PATH] = Answer(FILE, headers={"X-HF-Warning": "login; You have not logged in."})
+    network.answers[PATH] = Answer(FILE)
     hub_file(NAME, show_progress=True)
-    assert "Downloading some/model" in capsys.readouterr().out and written == caplog.messages == []
+    assert "Downloading some/model" in capsys.readouterr().out and written == []
 
 
 def test_a_download_through_xet_has_one_bar(empty, network, monkeypatch, capsys):
@@ -267,38 +259,9 @@ def test_a_read_only_folder_of_release_1_2_opens_without_the_network(empty, netw
     assert "tokenizer_config.json" in names_in(hub_folder(PINNED)) and network.asked == []
 
 
-def test_what_comes_from_their_cache_is_in_the_data_folder(empty, network, tmp_path):
-    files = {"snapshots/abc/tokenizer.json": FILE, "snapshots/abc/tokenizer_config.json": b"{}"}
-    fill_their_cache(tmp_path, PINNED, files | {f".no_exist/abc/{name}": b"" for name in ESSENTIAL[1:]})
-    prepare.fetch(PINNED, settings=True)
-    (tmp_path / "hf").rename(tmp_path / "on another computer")
-    assert (hub_folder(PINNED) / "tokenizer.json").read_bytes() == FILE
-
-
-def test_their_cache_gives_the_pinned_commit_first(empty, network, tmp_path):
-    commits = {"abc": b'{"model": 2}', REVISIONS[PINNED]: FILE}
-    fill_their_cache(
-        tmp_path, PINNED, {f"snapshots/{at}/tokenizer.json": file for at, file in commits.items()}
-    )
-    assert hub_file(PINNED).read_bytes() == FILE
-
-
-def test_a_file_in_their_cache_is_checked_like_a_download(empty, network, tmp_path):
-    fill_their_cache(
-        tmp_path, NAME, {"snapshots/abc/tokenizer.json": FILE[:-1], "snapshots/abc/weights": FILE}
-    )
-    for name, digest in ("tokenizer.json", ""), ("weights", sha256(b"other").hexdigest()):
-        with pytest.raises(DataUnavailable, match="403"):
-            hub_file(NAME, name, digest)
-    assert files_in(empty) == []
-    assert hub_file(NAME, "weights", sha256(FILE).hexdigest()) == hub_path(NAME, "weights")
-
-
-def test_a_data_folder_that_cannot_be_written_to_is_named_and_never_called_ready(empty, network, tmp_path):
+def test_a_data_folder_that_cannot_be_written_to_is_named_and_never_called_ready(empty, network):
     empty.write_text("a file, so that nothing can be made under it")
     with pytest.raises(DataUnavailable, match="BPE_COURSE_DATA"):
         hub_file(PINNED)
-    fill_their_cache(tmp_path, PINNED, {"snapshots/abc/tokenizer.json": FILE})
-    assert json.loads(hub_file(PINNED).read_bytes()) == {"model": 1}
     with pytest.raises(DataUnavailable, match="BPE_COURSE_DATA"):
         hub_folder(PINNED)
