@@ -4,8 +4,6 @@ import logging
 import os
 import subprocess
 import sys
-import time
-from email.utils import formatdate
 from hashlib import sha256
 from types import SimpleNamespace
 from unittest.mock import MagicMock
@@ -80,18 +78,17 @@ def test_the_hubs_rate_limit_is_waited_out_and_the_learner_is_told(
     assert waits == [51] and "Rate limited. Waiting 51" in caplog.text
 
 
-@pytest.mark.parametrize(("status", "as_date"), [(429, False), (503, True)])
-def test_a_busy_server_is_asked_again_when_it_says(network, tmp_path, waits, status, as_date):
-    when = formatdate(time.time() + 50, usegmt=True) if as_date else "50"
-    network.answers["/a"] = in_turn(Answer(status=status, headers={"Retry-After": when}), Answer(FILE))
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_is_asked_again(network, tmp_path, waits, status):
+    network.answers["/a"] = in_turn(Answer(status=status), Answer(FILE))
     pinned.download_pinned(f"{network.url}/a", DIGEST, tmp_path / "a")
-    assert (tmp_path / "a").read_bytes() == FILE and waits == [pytest.approx(50, abs=20 * as_date)]
+    assert (tmp_path / "a").read_bytes() == FILE and waits == [5]
 
 
-@pytest.mark.parametrize(("wait", "waited"), [("2", [2, 2]), ("3600", []), ("soon", [])])
-def test_there_are_two_more_tries_and_no_long_wait(network, tmp_path, waits, wait, waited):
-    network.answers["/a"] = Answer(status=429, headers={"Retry-After": wait})
-    with pytest.raises(ConnectionError, match="429"):
+@pytest.mark.parametrize(("status", "waited"), [(429, [5, 5]), (403, [])])
+def test_only_a_busy_server_gets_two_more_tries(network, tmp_path, waits, status, waited):
+    network.answers["/a"] = Answer(status=status)
+    with pytest.raises(ConnectionError, match=str(status)):
         pinned.download_pinned(f"{network.url}/a", DIGEST, tmp_path / "a")
     assert (waits, files_in(tmp_path)) == (waited, [])
 
