@@ -90,7 +90,9 @@ def _translated(error: BaseException, name: str) -> OSError:
         return Refused(f"The model exists, but has no {name}. Choose a model that has one.")
     if isinstance(error, errors.HfHubHTTPError):
         if (status := error.response.status_code) in (401, 404):
-            stale = " If it is right, your login may have expired: run `hf auth logout`."
+            stale = (
+                " If it is right, your login may have expired: run `hf auth login` again, or unset HF_TOKEN."
+            )
             return Refused(
                 "There is no public model of that name, and no such folder. Check the spelling."
                 + (stale if status == 401 and hf.get_token() else "")

@@ -56,7 +56,7 @@ def test_a_stale_token_is_named_with_its_remedy(empty, network):
     network.answers[PATH] = lambda asked: (
         Answer(status=401) if asked.headers["Authorization"] else Answer(FILE)
     )
-    with pytest.raises(DataUnavailable, match=r"login may have expired.*hf auth logout"):
+    with pytest.raises(DataUnavailable, match=r"login may have expired.*hf auth login"):
         hub_file(NAME)
 
 
