@@ -67,11 +67,10 @@ def _exists(url: str) -> bool:
 
 @contextmanager
 def _asking_for(name: str) -> Iterator[None]:
-    """Put the library's errors in plain words. Fail quickly if the hub is blocked, as it would try for minutes."""
+    """Put errors in plain words. Fail quickly if the hub is blocked, where the library would try for minutes."""
     try:
-        answer_of(
-            constants.ENDPOINT, partial(hf.get_session().head, constants.ENDPOINT, follow_redirects=False)
-        )
+        ask = partial(hf.get_session().head, constants.ENDPOINT, follow_redirects=False)
+        answer_of(constants.ENDPOINT, ask)
         yield
     except Exception as error:  # the library has no one kind of error
         wrapped = isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__
@@ -90,9 +89,7 @@ def _translated(error: BaseException, name: str) -> OSError:
         return Refused(f"The model exists, but has no {name}. Choose a model that has one.")
     if isinstance(error, errors.HfHubHTTPError):
         if (status := error.response.status_code) in (401, 404):
-            stale = (
-                " If it is right, your login may have expired: run `hf auth login` again, or unset HF_TOKEN."
-            )
+            stale = " If the name is right, your login may have expired: run `hf auth login` again, or unset HF_TOKEN."
             return Refused(
                 "There is no public model of that name, and no such folder. Check the spelling."
                 + (stale if status == 401 and hf.get_token() else "")
