@@ -118,12 +118,9 @@ class Judge:
         if exercise.standard_library_only and (packages := packages_used(function)):
             yield verdict.uses_package(exercise.name, packages[0])
         elif self.tries_at_size:
-            prints = printing(exercise, function, cases)
-            found = found._replace(
-                habits=(*prints, *trouble_with_bytes(exercise, function)), prints=bool(prints)
-            )
+            habits = *printing(exercise, function, cases), *trouble_with_bytes(exercise, function)
             for flaw in flaws(exercise, function, cases):
-                yield found._replace(flaw=flaw.sentence, culprit=flaw.culprit)
+                yield found._replace(habits=habits, flaw=flaw)
 
 
 def try_cases(

@@ -8,7 +8,7 @@ import sys
 import traceback
 from collections.abc import Callable, Generator, Iterator
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..exercises.catalogue import exercises_called_by
 from ..exercises.exercise import Case, Exercise, Function
@@ -43,13 +43,6 @@ CONTAINERS: dict[type, str] = {
     set: "a set",
     bytes: "`bytes`",
 }
-
-
-class Flaw(NamedTuple):
-    """Why later lessons cannot run on a right answer, and the function to fix. Both are "" if they can."""
-
-    sentence: str = ""
-    culprit: str = ""
 
 
 def wrong_container(exercise: Exercise, function: Function, cases: list[Case]) -> Iterator[Failure]:
@@ -97,22 +90,27 @@ def printing(exercise: Exercise, function: Function, cases: list[Case]) -> list[
         for case in spread(cases, 12):
             with suppress(Exception):
                 call(exercise, function, fresh(case))
-    return [_flaw(PRINTS, exercise, name).sentence for name in printers]
+    return [_blaming(name, PRINTS, exercise) for name in printers]
 
 
 def trouble_with_bytes(exercise: Exercise, function: Function) -> list[str]:
     """A sentence if the answer fails on the `bytes` tokens that lesson 7 will give it."""
     case = exercise.bytes_case
     culprit = case and _culprit(exercise, function, lambda: attempt(exercise, function, case))
-    return [_flaw(ONLY_STRINGS, exercise, culprit).sentence] if culprit else []
+    return [_blaming(culprit, ONLY_STRINGS, exercise)] if culprit else []
 
 
-def flaws(exercise: Exercise, function: Function, cases: list[Case]) -> Iterator[Flaw]:
-    """Yield the flaw to report if the next run has to be stopped, before each long run. The last is the true one."""
-    if culprit := _culprit(
-        exercise, function, lambda: any(is_out_of_order(exercise, function, c) for c in cases)
-    ):
-        yield _flaw(OUT_OF_ORDER, exercise, culprit)
+def flaws(exercise: Exercise, function: Function, cases: list[Case]) -> Iterator[str]:
+    """Yield why later lessons cannot run on a right answer, or "" if they can.
+
+    Only the last sentence is the true one. Each earlier one is what to say if the next long run has to be stopped.
+    """
+
+    def has_wrong_order() -> bool:
+        return any(is_out_of_order(exercise, function, case) for case in cases)
+
+    if culprit := _culprit(exercise, function, has_wrong_order):
+        yield _blaming(culprit, OUT_OF_ORDER, exercise)
         return
     for case in map(exercise.long_case, SHARES) if exercise.long_case else ():
         culprit = fault = ""
@@ -120,20 +118,20 @@ def flaws(exercise: Exercise, function: Function, cases: list[Case]) -> Iterator
             if culprit and ours:  # all that is left is to see the fault with the learner's own helpers
                 continue
             with helpers_replaced(function, ours):
-                if_stopped = _flaw(TOO_SLOW, exercise, culprit or suspect)
+                if_stopped = _blaming(culprit or suspect, TOO_SLOW, exercise)
                 fault = yield from _fault_on_long_case(exercise, function, case, if_stopped)
             culprit = culprit or (suspect if fault else "")
         if fault:
-            yield _flaw(fault, exercise, culprit)
+            yield _blaming(culprit, fault, exercise)
             if fault == TOO_SLOW and culprit == exercise.name and (helper := busiest_helper(function, case)):
-                yield _flaw(SLOW_INSIDE, exercise, helper)
+                yield _blaming(helper, SLOW_INSIDE, exercise)
             return
-    yield Flaw()
+    yield ""
 
 
 def _fault_on_long_case(
-    exercise: Exercise, function: Function, case: Case, if_stopped: Flaw
-) -> Generator[Flaw, None, str]:
+    exercise: Exercise, function: Function, case: Case, if_stopped: str
+) -> Generator[str, None, str]:
     """Give the sentence for what goes wrong on `case`, or "". One quick timing clears the answer."""
     for _ in range(TIMINGS):
         yield if_stopped
@@ -167,6 +165,7 @@ def _suspects(exercise: Exercise, function: Function) -> Iterator[tuple[str, dic
         yield suspect.name, {helper.name: helper.solution for helper in helpers[n:]}
 
 
-def _flaw(sentence: str, exercise: Exercise, culprit: str) -> Flaw:
+def _blaming(culprit: str, sentence: str, exercise: Exercise) -> str:
+    """Fill in a sentence with the function to fix: the answer itself, or one of its helpers."""
     cause = "" if culprit == exercise.name else f", because of your `{culprit}`"
-    return Flaw(sentence.format(cause=cause, culprit=culprit), culprit)
+    return sentence.format(cause=cause, culprit=culprit)

@@ -26,9 +26,7 @@ class Verdict(NamedTuple):
     ran_whole: bool = True  # no statement of its Program had to be left out, or tried again
     is_pasted: bool = False  # it is the course's solution, pasted in, with which a learner may go on
     habits: tuple[str, ...] = ()  # harmless faults that a later lesson would meet; each completes "It ..."
-    prints: bool = False  # it prints as it works, or one of its helpers does
     flaw: str = ""  # why later lessons cannot run on a right answer; it completes "It ..."
-    culprit: str = ""  # the function to fix for that flaw: the answer itself, or one of its helpers
 
     @property
     def lets_go_on(self) -> bool:

@@ -81,11 +81,10 @@ def own(names: list[str], even_if_flawed: bool = False) -> dict[str, Own]:
         if name in passed_here:
             verdict, live = passed_here[name]
             program, is_sound = verdict.program, not verdict.flaw
-            live = _quiet(live) if verdict.prints else live
         if not (is_sound or even_if_flawed):
             found[name] = Own(state)
         else:
-            found[name] = _loaded(state, program) if program else Own(state, live)
+            found[name] = _loaded(state, program) if program else Own(state, live and _quiet(live))
     return found
 
 

@@ -81,7 +81,7 @@ def flaw_of(exercise, function):
 def test_only_an_answer_that_is_far_slower_every_time_is_called_slow(clock, seconds, is_slow):
     timings = iter(seconds)
     exercise = Exercise(lambda: clock.spend(0.1), list, [], long_case=lambda share: ())
-    assert ("times as long" in flaw_of(exercise, lambda: clock.spend(next(timings))).sentence) == is_slow
+    assert ("times as long" in flaw_of(exercise, lambda: clock.spend(next(timings)))) == is_slow
     assert list(timings) == []
 
 
@@ -101,24 +101,23 @@ def test_a_clock_too_coarse_to_see_one_run_of_ours_gives_no_false_verdict(clock,
 )
 def test_the_slow_function_is_named_at_any_depth(clock, slow, said):
     function = cell(ANSWERS.replace(f"# in {slow}", "clock.spend(1)"), clock=clock)
-    flaw = flaw_of(catalogue()["encode"], function)
-    assert flaw.culprit == slow and said in flaw.sentence
+    assert said in flaw_of(catalogue()["encode"], function)
 
 
 def test_a_slow_helper_that_is_no_exercise_is_named(clock):
     names = cell(ANSWERS.replace("# in listed", "clock.spend(1)"), clock=clock).__globals__
-    assert "most of that time in your `listed`" in flaw_of(catalogue()["replay"], names["replay"]).sentence
+    assert "most of that time in your `listed`" in flaw_of(catalogue()["replay"], names["replay"])
 
 
 def test_a_cache_does_not_hide_that_an_answer_is_slow(clock):
     source = "import functools\n@functools.cache\ndef byte_tokens(text):\n clock.spend(1)\n return []"
-    assert flaw_of(catalogue()["byte_tokens"], cell(source, clock=clock)).culprit == "byte_tokens"
+    assert "Does `byte_tokens` copy" in flaw_of(catalogue()["byte_tokens"], cell(source, clock=clock))
 
 
 def test_an_answer_that_only_works_on_its_own_helpers_is_sound():
     source = ANSWERS.replace("def merge(tokens, pair)", "def merge(tokens, pair, more=0)")
     verdict = judged("encode", source.replace("= merge(tokens, pair)", "= merge(tokens, pair, 1)"))
-    assert (verdict.result, verdict.flaw, verdict.culprit, verdict.habits) == ("passed", "", "", ())
+    assert (verdict.result, verdict.flaw, verdict.habits) == ("passed", "", ())
 
 
 @pytest.mark.parametrize(
@@ -128,7 +127,7 @@ def test_an_answer_that_only_works_on_its_own_helpers_is_sound():
 def test_a_helper_that_hangs_or_fails_on_a_long_text_is_named(line, said, monkeypatch):
     monkeypatch.setattr(isolation, "STEP_SECONDS", 0.5)
     verdict = judged("replay", ANSWERS.replace("# in merge", line))
-    assert (verdict.result, verdict.culprit) == ("passed", "merge")
+    assert verdict.result == "passed"
     assert said in verdict.flaw and "because of your `merge`" in verdict.flaw
 
 
@@ -148,7 +147,7 @@ def test_a_helper_is_blamed_for_an_endless_loop_only_if_the_loop_is_its_own(old,
 def test_the_function_that_prints_is_named(printer):
     verdict = judged("encode", ANSWERS.replace(f"# in {printer}", "[print(n) for n in 'a']"))
     (habit,) = verdict.habits
-    assert verdict.prints and f"out of `{printer}`" in habit
+    assert f"out of `{printer}`" in habit
     assert ("because of" in habit) == (printer != "encode")
 
 
@@ -164,13 +163,13 @@ def test_pairs_out_of_order_are_traced_to_their_function():
         "def count_in_chunks(chunks):\n return sum((Counter(count_pairs(t)) for t in chunks), Counter())"
     )
     flaw = flaw_of(catalogue()["count_in_chunks"], cell(source))
-    assert flaw.culprit == "count_pairs" and "another order" in flaw.sentence
+    assert "because of your `count_pairs`" in flaw and "another order" in flaw
 
 
 @pytest.mark.parametrize("name", [name for name, exercise in catalogue().items() if exercise.long_case])
 def test_a_solution_is_sound(name):
     exercise = catalogue()[name]
-    assert exercise.built_on and flaw_of(exercise, exercise.solution) == ("", "")
+    assert exercise.built_on and flaw_of(exercise, exercise.solution) == ""
     assert soundness.trouble_with_bytes(exercise, exercise.solution) == []
 
 
