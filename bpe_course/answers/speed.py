@@ -1,15 +1,13 @@
 """Timing an answer against our solution, in a way that is fair on a slow or busy computer."""
 
 import io
-from collections import defaultdict
 from contextlib import redirect_stdout
-from functools import partial
+from cProfile import Profile
 from time import perf_counter, process_time
-from typing import Any
 
 from ..exercises.catalogue import catalogue
 from ..exercises.exercise import Case, Function
-from ..exercises.functions import code_of, helpers_replaced, own_helpers
+from ..exercises.functions import code_of, own_helpers
 from ..exercises.harnesses import timed
 from ..exercises.trial import fresh
 
@@ -36,32 +34,14 @@ def is_slow_once(function: Function, solution: Function, case: Case) -> bool:
 
 
 def busiest_helper(function: Function, case: Case) -> str:
-    """The name of the helper in which `function` spends most of its time, or "".
+    """Name the innermost helper in which `function` spends most of its time, or give "".
 
     The answer to another exercise is never named. Our solution can stand in for that, which is a surer test.
     """
-    seconds: dict[str, float] = defaultdict(float)
-    running, since = [""], perf_counter()
-
-    def charge() -> None:
-        nonlocal since
-        seconds[running[-1]] += perf_counter() - since
-        since = perf_counter()
-
-    def charged(name: str, helper: Function, /, *arguments: Any, **keywords: Any) -> Any:
-        charge()
-        running.append(name)
-        try:
-            return helper(*arguments, **keywords)
-        finally:
-            charge()
-            running.pop()
-
-    helpers = {name: f for name, f in own_helpers(function).items() if code_of(f) and name not in catalogue()}
-    if not helpers:
-        return ""
-    timers: dict[str, Function] = {name: partial(charged, name, helper) for name, helper in helpers.items()}
-    with helpers_replaced(function, timers), redirect_stdout(io.StringIO()):
-        function(*fresh(case))
-    charge()
-    return next((name for name in seconds if seconds[name] > sum(seconds.values()) / 2), "")
+    profile = Profile(perf_counter, builtins=False)
+    with redirect_stdout(io.StringIO()):
+        profile.runcall(function, *fresh(case))
+    seconds: dict[object, float] = {entry.code: entry.totaltime for entry in profile.getstats()}
+    helpers = {name: seconds.get(code_of(helper), 0) for name, helper in own_helpers(function).items()}
+    busy = [name for name in helpers if helpers[name] > max(seconds.values()) / 2 and name not in catalogue()]
+    return min(busy, key=helpers.__getitem__, default="")

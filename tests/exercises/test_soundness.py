@@ -109,6 +109,12 @@ def test_a_slow_helper_that_is_no_exercise_is_named(clock):
     assert "most of that time in your `listed`" in flaw_of(catalogue()["replay"], names["replay"])
 
 
+def test_of_helpers_that_call_each_other_the_innermost_slow_one_is_named(clock):
+    source = "def quick(): clock.spend(1)\ndef slow(): clock.spend(5)\ndef outer(): quick(), slow()\n"
+    assert speed.busiest_helper(cell(source + "def answer(): outer()", clock=clock), ()) == "slow"
+    assert speed.busiest_helper(cell(source + "def answer(): outer(), clock.spend(9)", clock=clock), ()) == ""
+
+
 def test_a_cache_does_not_hide_that_an_answer_is_slow(clock):
     source = "import functools\n@functools.cache\ndef byte_tokens(text):\n clock.spend(1)\n return []"
     assert "Does `byte_tokens` copy" in flaw_of(catalogue()["byte_tokens"], cell(source, clock=clock))
