@@ -26,6 +26,7 @@ HELPER_STOPPED = (
     "It was stopped because your `{0}`, which it calls, is endless or very slow. "
     "With our `{0}` it is right, so fix `{0}`. Does its loop always move forward?"
 )
+USES_PACKAGE = "uses `{}`, and may use only Python's standard library"
 CLOSED = "Python closed while running it. Does it exit, or use up the memory?"
 
 # What the second Python reports: the statement or the number of the case that it is about to run,
@@ -116,7 +117,7 @@ class Judge:
                 return
             yield None
         if exercise.standard_library_only and (packages := packages_used(function)):
-            yield verdict.uses_package(exercise.name, packages[0])
+            yield verdict.borrowed(exercise.name, USES_PACKAGE.format(packages[0]))
         elif self.tries_at_size:
             habits = *printing(exercise, function, cases), *trouble_with_bytes(exercise, function)
             for flaw in flaws(exercise, function, cases):

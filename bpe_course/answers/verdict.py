@@ -12,6 +12,7 @@ from ..views import feedback
 from ..views.markup import Html, join, notice, prose
 from .program import Program
 
+USES_OURS = "hands its work to the course's code, so it does not count as yours"
 EARNS_NOTHING = "In a teacher's marking it is borrowed, and earns nothing."
 
 
@@ -25,7 +26,7 @@ class Verdict(NamedTuple):
     program: Program | None = None  # of a right answer: what ran, in the order that it ran
     ran_whole: bool = True  # no statement of its Program had to be left out, or tried again
     is_pasted: bool = False  # it is the course's solution, pasted in, with which a learner may go on
-    habits: tuple[str, ...] = ()  # harmless faults that a later lesson would meet; each completes "It ..."
+    habits: tuple[str, ...] = ()  # warnings about a right answer; each completes "It ..."
     flaw: str = ""  # why later lessons cannot run on a right answer; it completes "It ..."
 
     @property
@@ -52,15 +53,9 @@ def said(result: str, sentence: str) -> Verdict:
     return Verdict(result, sentence, notice(prose(sentence), tone="bad"))
 
 
-def borrowed(name: str) -> Verdict:
-    """The verdict on an answer that imports or calls the course's own code."""
-    sentence = f"`{name}` hands its work to the course's code, so it does not count as yours. {EARNS_NOTHING}"
-    return Verdict("borrowed", sentence, notice(prose(sentence)))
-
-
-def uses_package(name: str, package: str) -> Verdict:
-    """The verdict on a right answer that uses an installed package, where the exercise forbids that."""
-    sentence = f"`{name}` uses `{package}`, and may use only Python's standard library. {EARNS_NOTHING}"
+def borrowed(name: str, how: str = USES_OURS) -> Verdict:
+    """The verdict on an answer that uses code which it may not use. `how` completes "It ..."."""
+    sentence = f"`{name}` {how}. {EARNS_NOTHING}"
     return Verdict("borrowed", sentence, notice(prose(sentence)))
 
 

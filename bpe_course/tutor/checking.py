@@ -50,7 +50,7 @@ def _check_answer(exercise: Exercise, function: Function) -> tuple[Verdict, Html
     """Judge and record the answer in this notebook. Give its verdict, and what to show under the verdict."""
     name, loan = exercise.name, loan_of(exercise.name, function)
     function = loan.replaced if loan and loan.replaced else function
-    verdict, only_here, to_hand_in = examine(exercise, function)
+    verdict, only_here = examine(exercise, function)
     program = Program.of(name, without_loans(name, statements_run()))
     _checked[name] = set(program.statements)
     to_record = unsolved(name) if exercise.bug_hunt and _is_as_given(program) else verdict
@@ -62,8 +62,7 @@ def _check_answer(exercise: Exercise, function: Function) -> tuple[Verdict, Html
         listener.refresh()
     if loan:
         notes.append(f"This check tried the `{name}` in your own cell, not the one that `yours` gave.")
-    warnings = [*to_hand_in, *(f"`{name}` {habit}" for habit in verdict.habits)]
-    shown = [notice(prose(warning)) for warning in warnings]
+    shown = [notice(prose(f"`{name}` {habit}")) for habit in verdict.habits]
     if state.kind is not Kind.FAILS:
         shown.append(explanation(state, with_link=False))
     elif state.has_passed:  # the verdict itself gives the reason

@@ -4,7 +4,6 @@ import builtins
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from ..answers.cells import with_own_files
 from ..answers.history import shell, statements_behind, statements_run
@@ -21,15 +20,8 @@ from ..workspace.tokenizer_file import NAME
 from .lending import loans
 
 MOVE = "Move what that line does into the answer's cell, as plain Python that reads no file and no earlier output."
+HAND_IN = "relies on your `{}`. To have it marked, hand that file in too."
 GLANCE = 1 / 3  # of the usual patience, to see whether the live function fails in the same way
-
-
-class Finding(NamedTuple):
-    """The verdict on an answer, and the reasons for which a teacher's marking could differ from it."""
-
-    verdict: Verdict
-    only_here: str = ""  # why a right answer works only in this kernel
-    to_hand_in: tuple[str, ...] = ()  # a sentence for each file that marking would need
 
 
 def judge_for(exercise: Exercise) -> Judge:
@@ -37,29 +29,31 @@ def judge_for(exercise: Exercise) -> Judge:
     return Judge(exercise, modules_in(course_folder() or Path()))
 
 
-def examine(exercise: Exercise, function: Function) -> Finding:
-    """Judge the answer as a saved notebook would hold it. If that fails, try the live function too."""
+def examine(exercise: Exercise, function: Function) -> tuple[Verdict, str]:
+    """Judge the answer as a saved notebook would hold it. If that fails, try the live function too.
+
+    Give the verdict and, if the answer is right but works only in this kernel, the reason for that.
+    """
     if is_stub(function):
-        return Finding(unsolved(exercise.name))
+        return unsolved(exercise.name), ""
     judge, cells = judge_for(exercise), without_loans(exercise.name, statements_behind(function))
     program = Program.of(exercise.name, with_own_files(cells, judge.modules))
     if program.definitions:
         verdict, needs_own = _of_program(judge, program)
         if verdict.result in ("passed", "borrowed"):
-            return Finding(
-                verdict, to_hand_in=_to_hand_in(Program.of(exercise.name, cells), judge, needs_own)
-            )
+            files = _to_hand_in(Program.of(exercise.name, cells), judge, needs_own)
+            return verdict._replace(habits=(*map(HAND_IN.format, files), *verdict.habits)), ""
         glance = _of_live(replace(judge, finds_cause=False, tries_at_size=False, patience=GLANCE), function)
         is_whole = not lacking_in(program.statements) & globals_used(function).keys()
         is_alike = (
             (glance.result, glance.evidence) == (verdict.result, verdict.evidence) if glance else is_whole
         )
         if is_alike:
-            return Finding(verdict)
+            return verdict, ""
     advice = f"`{exercise.name}` uses something that cannot be copied for checking. Let it work from its arguments."
     unmarked = replace(exercise, points=0)  # so that the verdict promises no points
     live = _of_live(replace(judge, exercise=unmarked), function) or said("failed", advice)
-    return Finding(live, _only_here(program) if live.result == "passed" else "")
+    return live, _only_here(program) if live.result == "passed" else ""
 
 
 def _of_program(judge: Judge, program: Program) -> tuple[Verdict, bool]:
@@ -79,13 +73,10 @@ def _of_live(judge: Judge, function: Function) -> Verdict | None:
         return None
 
 
-def _to_hand_in(program: Program, judge: Judge, needs_own: bool) -> tuple[str, ...]:
+def _to_hand_in(program: Program, judge: Judge, needs_own: bool) -> list[str]:
+    """Name the learner's files that marking would need, besides the notebook."""
     imported = {f"{s.meaning.split()[1]}.py" for s in program.statements if s.is_import}
-    files = sorted(imported & judge.modules.keys() | ({NAME} if needs_own else set()))
-    return tuple(
-        f"`{program.name}` relies on your `{file}`. To have it marked, hand that file in too."
-        for file in files
-    )
+    return sorted(imported & judge.modules.keys() | ({NAME} if needs_own else set()))
 
 
 def _only_here(program: Program) -> str:
