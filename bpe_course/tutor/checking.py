@@ -34,11 +34,7 @@ def check(function: Function) -> Result:
         exercise = asked_about(function if callable(function) else f"the value {function!r}")
     except ValueError as error:
         return Result(False, "unsolved", notice(error, tone="bad"))
-    loan = loan_of(exercise.name, function)
-    if loan and not loan.replaced:
-        verdict, remarks = _check_loan(exercise, loan)
-    else:
-        verdict, remarks = _check_answer(exercise, function)
+    verdict, remarks = _check_answer(exercise, function)
     if verdict.result in ("passed", "borrowed"):
         return Result(True, verdict.result, join(verdict.feedback, remarks))
     stuck = "" if exercise.secret else f"Still stuck? Run `solution({exercise.name})` in a new cell."
@@ -49,7 +45,10 @@ def check(function: Function) -> Result:
 def _check_answer(exercise: Exercise, function: Function) -> tuple[Verdict, Html]:
     """Judge and record the answer in this notebook. Give its verdict, and what to show under the verdict."""
     name, loan = exercise.name, loan_of(exercise.name, function)
-    function = loan.replaced if loan and loan.replaced else function
+    if loan:
+        if not loan.replaced:
+            return _check_loan(exercise, loan)
+        function = loan.replaced
     verdict, only_here = examine(exercise, function)
     program = Program.of(name, without_loans(name, statements_run()))
     _checked[name] = set(program.statements)

@@ -185,6 +185,11 @@ def test_checking_our_version_after_a_restart_changes_no_state(folder):
     assert progress_in(folder).states["count_pairs"].kind is Kind.NOT_BUILT_ON
 
 
+def test_the_start_page_does_not_take_our_version_for_an_answer_whose_cell_has_gone(folder):
+    shown = screens(folder, ("a", STUB + CHECK), LOAN, ("a", "pass"), "show.progress()")
+    assert "○ count_pairs" in shown[-1]
+
+
 @pytest.mark.parametrize(
     ("code", "last_definition"),
     [
