@@ -78,9 +78,8 @@ def without_loans(name: str, statements: Sequence[Statement]) -> list[Statement]
     """Let `name` mean the learner's own answer, even if a later line such as `merge = yours("merge")` took it."""
     result = list(statements)
     for place in reversed([n for n, statement in enumerate(statements) if name in statement.binds]):
-        if not isinstance(tree := statements[place].tree, ast.Assign) or tree.value not in calls_of_yours(
-            tree
-        ):
+        tree = statements[place].tree
+        if not isinstance(tree, ast.Assign) or tree.value not in calls_of_yours(tree):
             return result
         result[place] = statements[place].renamed(name, f"lent_{name}")
     return list(statements)  # there is no answer but the loan

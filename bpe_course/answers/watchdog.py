@@ -15,9 +15,8 @@ from typing import IO, Any
 from ..exercises.trial import Stack
 
 WAITING = 5  # a step that only waits is stopped after this many times its limit, by the clock
-LEAST_SHARE = (
-    1 / 30
-)  # of one processor. A step that uses more is working on a busy computer, and is not waiting.
+# A step that uses more than this share of one processor is working on a busy computer, and is not waiting.
+LEAST_SHARE = 1 / 30
 NOT_THE_LEARNERS = (
     str(Path(traceback.__file__).parent),
     str(Path(__file__).parents[2] / "bpe_co"),
@@ -46,9 +45,7 @@ class Watchdog:
         self.begun = process_time()
         if sys.platform != "win32":
             signal.setitimer(signal.ITIMER_PROF, self.seconds)
-        if (
-            monotonic() - self.clock_set > self.seconds / 30
-        ):  # setting the clock starts a thread, which is slow
+        if monotonic() - self.clock_set > self.seconds / 30:  # seldom, as it starts a thread, which is slow
             self._set_clock()
 
     def _set_clock(self) -> None:

@@ -20,6 +20,7 @@ NO_FOLDER = (
     "This notebook is not in a course folder. For later lessons to run on your answers, "
     "start the course with `bpe-course`, and work in `my-course`."
 )
+ANSWER_GONE = "Its cell no longer holds your answer."
 FAILS_IN_FILE = (
     f"It would not pass in `{NAME}`. Restart the kernel, run the cells again, and fix any that fails."
 )
@@ -75,18 +76,15 @@ def _note(record: Record, name: str, verdict: Verdict, why_not_kept: str) -> Non
     """Put the outcome of a check into the record."""
     record.latest = name
     if verdict.lets_go_on:
-        flaw = (
-            f" Also, lessons use ours, because yours {verdict.flaw}" if why_not_kept and verdict.flaw else ""
-        )
+        if why_not_kept and verdict.flaw:
+            why_not_kept += f" Also, lessons use ours, because yours {verdict.flaw}"
         earns = verdict.result == "passed" and bool(verdict.program)
-        record.checks[name] = Check(passes=True, earns=earns, problem=why_not_kept + flaw)
+        record.checks[name] = Check(passes=True, earns=earns, problem=why_not_kept)
         record.passed += [] if name in record.passed else [name]
     elif verdict.result != "unsolved":
         problem = "" if find(name).bug_hunt else f"Its last check said: {verdict.diagnosis}"
         record.checks[name] = Check(passes=False, earns=False, problem=problem)
     elif name in record.passed:
-        record.checks[name] = Check(
-            passes=False, earns=False, problem="Its cell no longer holds your answer."
-        )
+        record.checks[name] = Check(passes=False, earns=False, problem=ANSWER_GONE)
     else:
         record.checks.pop(name, None)

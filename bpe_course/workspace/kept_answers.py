@@ -1,5 +1,6 @@
 """The kept answers. Each is tried as it will stand in my_tokenizer.py, and so is each that it could harm."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -20,7 +21,7 @@ from .record import Record, labelled
 from .tokenizer_file import NAME, TokenizerFile
 
 FAILS = "does not pass its check."
-verdicts: dict[str, dict[str, Verdict]] = {}  # what this kernel has judged, by exercise and then by digest
+verdicts: dict[str, dict[str, Verdict]] = defaultdict(dict)  # this kernel's, by exercise and then by digest
 
 
 class KeptAnswers:
@@ -45,10 +46,9 @@ class KeptAnswers:
             return ""
         if flaw := self.record.flaws.get(name, {}).get(key):
             return flaw
-        if key not in verdicts.setdefault(name, {}):
-            verdicts[name][key] = Judge(catalogue()[name], modules_in(self.folder), finds_cause=False)(
-                program
-            )
+        if key not in verdicts[name]:
+            judge = Judge(catalogue()[name], modules_in(self.folder), finds_cause=False)
+            verdicts[name][key] = judge(program)
         verdict = verdicts[name][key]
         stands_alone = verdict.ran_whole and not any("yours" in s.needs for s in program.statements)
         if not (verdict.lets_go_on and stands_alone):
@@ -102,7 +102,7 @@ class KeptAnswers:
         """Put the first of the forms that is sound into the record, or else the first that passes."""
         answers, exercises = self.record.answers, catalogue().keys() | self.record.answers.keys()
         others = combined({other: answer for other, answer in answers.items() if other != name})
-        taken, passing = meanings_in(others + self.file.learners_own(self.written)), []
+        taken, passing = meanings_in(*others, *self.file.learners_own(self.written)), []
         for form in forms:
             trial = answers | {name: fitted(name, form, taken, exercises)}
             if not (fault := self.fault_of(_program(name, combined(trial)))):

@@ -118,7 +118,7 @@ def fitted(name: str, answer: Answer, theirs: Meanings, exercises: Collection[st
         return helper in exercises or (helper != "display" and hasattr(builtins, helper))
 
     while True:
-        helpers = meanings_in(answer)
+        helpers = meanings_in(*answer)
         if not (old := [helper for helper in helpers if helper != name and clashes(helper, helpers[helper])]):
             break
         new = unused(f"{old[0]}_for_{name}", [*theirs, *helpers])
@@ -133,12 +133,8 @@ def _renamed(answer: Answer, old: str, new: str) -> Answer:
     return [s if n < start and old in s.needs_at_once else s.renamed(old, new) for n, s in enumerate(answer)]
 
 
-def meanings_in(statements: Sequence[Statement]) -> Meanings:
-    return _meanings(tuple(statements))
-
-
 @lru_cache(256)
-def _meanings(statements: tuple[Statement, ...]) -> Meanings:
+def meanings_in(*statements: Statement) -> Meanings:
     changes = Changes(statements)
     meanings: Meanings = {name: [] for name in sorted(bound_in(statements))}
     for statement, changed in zip(statements, changes.of):
@@ -160,7 +156,7 @@ def combined(answers: Answers) -> Answer:
             for other in sorted(lacking_in(answer) & exercises | bound_in(answer) & answers.keys()):
                 place(other)
             answer = fitted(name, answer, meanings, exercises)
-            meanings.update(meanings_in(answer))
+            meanings.update(meanings_in(*answer))
             for key, statement in keyed(answer):
                 placed.setdefault(key, statement)
 
