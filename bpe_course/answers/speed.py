@@ -38,10 +38,13 @@ def busiest_helper(function: Function, case: Case) -> str:
 
     The answer to another exercise is never named. Our solution can stand in for that, which is a surer test.
     """
+    helpers = own_helpers(function)
+    names: dict[object, str] = {code_of(helpers[name]): name for name in helpers if name not in catalogue()}
+    if not names:
+        return ""
     profile = Profile(perf_counter, builtins=False)
     with redirect_stdout(io.StringIO()):
         profile.runcall(function, *fresh(case))
-    seconds: dict[object, float] = {entry.code: entry.totaltime for entry in profile.getstats()}
-    helpers = {name: seconds.get(code_of(helper), 0) for name, helper in own_helpers(function).items()}
-    busy = [name for name in helpers if helpers[name] > max(seconds.values()) / 2 and name not in catalogue()]
-    return min(busy, key=helpers.__getitem__, default="")
+    quickest_first = sorted(profile.getstats(), key=lambda entry: entry.totaltime)
+    busy = (entry.code for entry in quickest_first if entry.totaltime > quickest_first[-1].totaltime / 2)
+    return next((names[code] for code in busy if code in names), "")
