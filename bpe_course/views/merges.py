@@ -56,19 +56,6 @@ class Tree(NamedTuple):
     merge: int | None = None  # the number of the merge that glued them, if one did
 
 
-def trees(tokens: Sequence[Any], merges: Sequence[Merge]) -> list[Tree]:
-    """Return the tree of each token. This assumes that only one merge makes a given token."""
-    made_by = {left + right: (n, left, right) for n, (left, right, _) in enumerate(merges, 1)}
-
-    def tree(token: Any) -> Tree:
-        if token not in made_by:
-            return Tree(token)
-        n, left, right = made_by[token]
-        return Tree(token, [tree(left), tree(right)], n)
-
-    return list(map(tree, tokens))
-
-
 def drawn_trees(roots: Sequence[Tree], newest: Any = "") -> Html:
     """Draw each token above those that it was glued from, down to single characters."""
 
