@@ -1,10 +1,11 @@
 """Pictures that put several views together, or that cut a text first."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from cProfile import Profile
-from functools import partial
+from functools import partial, wraps
+from heapq import nlargest
 from pstats import Stats
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ParamSpec
 
 import bpe_core as bpe
 
@@ -12,11 +13,26 @@ from ..cutters import AnyTokenizer, as_cutter, cut
 from ..data.places import DataUnavailable
 from ..views import markup
 from ..views.code import source
-from ..views.markup import Html, bar, counted, explained, join, notice, table, titled
-from ..views.tiles import MOST_TILES, tiles
+from ..views.markup import Html, bar, columns, counted, explained, join, notice, table, titled
+from ..views.tiles import MOST_TILES, tile, tiles
 
 if TYPE_CHECKING:
     from ..topics.models import SmallModel
+
+P = ParamSpec("P")
+
+
+def _or_notice(draw: Callable[P, Html]) -> Callable[P, Html]:
+    """Make a picture give a notice in its place, if a download that it needs is missing."""
+
+    @wraps(draw)
+    def drawn(*arguments: P.args, **options: P.kwargs) -> Html:
+        try:
+            return draw(*arguments, **options)
+        except DataUnavailable as error:
+            return notice(explained(error))
+
+    return drawn
 
 
 def figures(**values: object) -> Html:
@@ -24,21 +40,23 @@ def figures(**values: object) -> Html:
     return markup.figures({name.replace("_", " "): value for name, value in values.items()})
 
 
+@_or_notice
 def tokens(cutter: AnyTokenizer, text: str, ids: bool = False, most: int = MOST_TILES) -> Html:
     """Show `text` as tiles, with the IDs underneath if `ids` is true."""
-    return _or_notice(lambda: tiles(*cut(cutter, text), show_ids=ids, most=most))
+    return tiles(*cut(cutter, text), show_ids=ids, most=most)
 
 
 def cuts(cutters: Mapping[str, AnyTokenizer], text: str, unit: str = "tokens") -> Html:
     """Show how each of several tokenizers cuts one text."""
 
+    @_or_notice
     def one(name: str) -> Html:
         pieces = cut(cutters[name], text)
         unknown = f", {pieces.unknown:,} unknown" if pieces.unknown else ""
         title = f"{name}: {counted(len(pieces.tokens), unit)}{unknown}"
         return titled(title, tiles(*pieces, most=MOST_TILES // len(cutters)))
 
-    return join(*(_or_notice(partial(one, name)) for name in cutters))
+    return join(*map(one, cutters))
 
 
 def splitters(names: list[str]) -> dict[str, AnyTokenizer]:
@@ -58,26 +76,37 @@ def words(cutters: Mapping[str, AnyTokenizer], texts: list[str], ids: bool = Fal
     return join(*notes, table(list(present), rows) if present else "")
 
 
-def _or_notice(draw: Callable[[], Html]) -> Html:
-    """Return what `draw` draws, or a notice if a download that it needs is missing."""
-    try:
-        return draw()
-    except DataUnavailable as error:
-        return notice(explained(error))
+def likeliest(chances: Sequence[float], count: int) -> dict[int, float]:
+    """Return the `count` IDs with the highest values, highest first, each with its value."""
+    return {i: chances[i] for i in nlargest(count, range(len(chances)), key=chances.__getitem__)}
 
 
+def percentage(chance: float) -> str:
+    """Write a probability as a whole percentage, so that all processors agree on it."""
+    return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+@_or_notice
 def next_tokens(model: "SmallModel", *prompts: str) -> Html:
-    """Show the likeliest tokens after each prompt."""
-    from ..views import models  # with numpy, which Part I does without
+    """Show each prompt as tiles, above its five likeliest next tokens. Those under 1% are left out."""
 
-    return _or_notice(lambda: models.next_tokens(model, prompts))
+    def one(prompt: str) -> Html:
+        ids = model.tokenizer.encode(prompt)
+        chances = likeliest(model.predict(ids), 5)
+        rows = [(tile(model.vocab[i]), percentage(p), bar(0.5 * p)) for i, p in chances.items() if p >= 0.01]
+        return titled(tiles([model.vocab[i] for i in ids], ids), table(["next", "probability", ""], rows))
+
+    return columns(*map(one, prompts))
 
 
+@_or_notice
 def neighbours(model: "SmallModel", *tokens: str, most: int = 8) -> Html:
     """Show the ordinary tokens whose rows are most like the average row of `tokens`."""
-    from ..views import models  # with numpy, which Part I does without
-
-    return _or_notice(lambda: models.neighbours(model, tokens, most))
+    ids = [i for token in tokens for i in model.tokenizer.encode(token, allow_special=True)]
+    left_out = {*ids, *model.tokenizer.special.values()}
+    alike = [round(cosine, 4) for cosine in model.similarity(ids)]  # near ties differ between processors
+    near = [i for i in likeliest(alike, most + len(left_out)) if i not in left_out][:most]
+    return tiles([model.vocab[i] for i in near], near)
 
 
 def folded_source(summary: str, code: object) -> Html:

@@ -4,10 +4,9 @@ from functools import partial
 
 import ipywidgets as ipw
 
+from ..show.pictures import likeliest, percentage
 from ..topics.models import SmallModel
-from ..topics.models.small import likeliest
 from ..views.markup import Html, as_text, figures, join
-from ..views.models import percentage
 from ..views.tiles import label, tiles
 from .controls import TextBox, button, row
 from .panel import Panel

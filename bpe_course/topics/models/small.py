@@ -5,7 +5,6 @@ import os
 from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cached_property, lru_cache
-from heapq import nlargest
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -155,11 +154,6 @@ def _new_rows(rows: Rows, tokens: list[bytes], width: int) -> Array:
             raise ValueError(f"The row of {token!r} must be {width} finite numbers.")
         table[place] = numbers
     return table
-
-
-def likeliest(chances: Sequence[float], count: int) -> dict[int, float]:
-    """Return the `count` IDs with the highest values, highest first, each with its value."""
-    return {i: chances[i] for i in nlargest(count, range(len(chances)), key=chances.__getitem__)}
 
 
 def small_model(folder: Folder | None = None, *, download: bool = True) -> SmallModel:
