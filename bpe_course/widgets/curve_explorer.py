@@ -1,6 +1,6 @@
 """The widget `CurveExplorer`, for lesson 6."""
 
-from typing import NamedTuple
+from functools import cache
 
 import ipywidgets as ipw
 
@@ -21,18 +21,12 @@ GPT_TO_COMPARE = "o200k_base"
 SAMPLE = "Each model maps to a database table. It is unbelievably tidy."
 
 
-class _Scores(NamedTuple):
-    curve: list[float]
-    levels: dict[str, float]
-
-
 class CurveExplorer(Panel):
     """Tokens per word against merges, with a slider that moves along the curve."""
 
     def __init__(self, tok: bpe.Tokenizer, held_out: str, merges: int = 500, sample: str = SAMPLE) -> None:
         self.tok, self.held_out = tok, held_out
-        self._scores: dict[str, _Scores] = {}
-        self._plots: dict[tuple[str, str], plots.Plot] = {}
+        self._scores, self._plot = cache(self._measure), cache(self._new_plot)
         self.merges = slider("Merges", merges, len(tok.merges))
         self.measured_on = choice("Measured on", ["held-out text", "this course's lessons"])
         self.axis = choice("Axis", ["linear", "log"])
@@ -44,14 +38,9 @@ class CurveExplorer(Panel):
 
     def draw(self) -> Html:
         name, n = self.measured_on.value, self.merges.value
-        if name not in self._scores:
-            text = self.held_out if name == "held-out text" else course_prose()
-            self._scores[name] = _Scores(bpe.curve(self.tok, text), gpt_level(GPT_TO_COMPARE, text))
-        if (key := (name, self.axis.value)) not in self._plots:
-            self._plots[key] = self._plot()
-        curve, levels = self._scores[name]
-        self.picture.show(self._plots[key])
-        self.marker.value = plots.marker(self._plots[key], n, curve[n])
+        curve, levels = self._scores(name)
+        self.picture.show(plot := self._plot(name, self.axis.value))
+        self.marker.value = plots.marker(plot, n, curve[n])
         tok = self.tok.after(n)
         sample = cut(tok, self.box.text())
         numbers = {
@@ -64,16 +53,20 @@ class CurveExplorer(Panel):
             figures(numbers), tiles(*sample, most=150), "" if levels else missing(described(GPT_TO_COMPARE))
         )
 
-    def _plot(self) -> plots.Curves:
-        curve, levels = self._scores[self.measured_on.value]
-        return plots.curves(
-            {f"ours, on {self.measured_on.value}": curve}, levels, log=self.axis.value == "log"
-        )
+    def _measure(self, name: str) -> tuple[list[float], dict[str, float]]:
+        """Return our curve on the named text, and GPT's level on it."""
+        text = self.held_out if name == "held-out text" else course_prose()
+        return bpe.curve(self.tok, text), gpt_level(GPT_TO_COMPARE, text)
+
+    def _new_plot(self, name: str, axis: str) -> plots.Curves:
+        curve, levels = self._scores(name)
+        return plots.curves({f"ours, on {name}": curve}, levels, log=axis == "log")
 
     def snapshot(self) -> Html:
         return join(self.picture.snapshot(), super().snapshot())
 
     def still(self) -> plots.Plot | None:
-        if scores := self._scores.get(self.measured_on.value):
-            return self._plot().with_dot(self.merges.value, scores.curve[self.merges.value])
-        return None
+        if self.picture.plot is None:  # the text could not be measured
+            return None
+        name, n = self.measured_on.value, self.merges.value
+        return self._new_plot(name, self.axis.value).with_dot(n, self._scores(name)[0][n])
