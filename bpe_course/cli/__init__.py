@@ -11,7 +11,7 @@ from ..data.places import typed_path
 from ..data.prepare import prepare
 from ..data.texts import CAT
 from ..workspace import status, update
-from .launching import default_folder, folder_and_flags, folder_word, open_course
+from .launching import default_folder, folder_and_flags, open_course
 
 USAGE = "bpe-course [FOLDER] [JupyterLab's flags]\n       bpe-course COMMAND ..."
 COMMANDS = ["prepare", "export", "status", "update", "grade"]
@@ -31,8 +31,8 @@ def main(argv: list[str] | None = None) -> int:
         if "--help" in argv or "-h" in argv or word in COMMANDS:
             options = vars(_parser().parse_args(argv if word in COMMANDS else ["--help"]))
             return options.pop("run")(**options) or 0
-        _refuse_mistyped_command(folder_word(argv))
-        return open_course(*folder_and_flags(argv))
+        folder, flags = folder_and_flags(argv)
+        return open_course(default_folder() if folder is None else _typed_folder(folder), flags)
     except (OSError, ValueError) as error:
         print(f"bpe-course: {error}", file=sys.stderr)
         return 1
@@ -41,14 +41,15 @@ def main(argv: list[str] | None = None) -> int:
         return 130
 
 
-def _refuse_mistyped_command(word: str) -> None:
-    """Raise ValueError for a word such as `prepar`, which would otherwise become a new course folder."""
+def _typed_folder(word: str) -> Path:
+    """Return the folder that `word` names. A mistyped command, such as `prepar`, raises ValueError."""
     is_new_name = word == Path(word).name and not Path(word).exists()
     if is_new_name and (meant := get_close_matches(word.lower(), COMMANDS, 1, cutoff=0.8)):
         raise ValueError(
             f"Did you mean the command `{meant[0]}`? It goes first. "
             f"For a new course folder called {word}, write ./{word}"
         )
+    return typed_path(word)
 
 
 def _parser() -> argparse.ArgumentParser:

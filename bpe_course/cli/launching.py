@@ -44,24 +44,15 @@ def _note_of_last_folder() -> Path:
     return user_state_path("bpe-course", appauthor=False) / "last-folder"
 
 
-def folder_and_flags(argv: list[str]) -> tuple[Path, list[str]]:
-    """Split a command line into the course folder and the flags for JupyterLab."""
-    if (n := _folder_position(argv)) is None:
-        return default_folder(), argv
-    return typed_path(argv[n]), argv[:n] + argv[n + 1 :]
+def folder_and_flags(argv: list[str]) -> tuple[str | None, list[str]]:
+    """Split a command line into the course folder, as it was typed, and the flags for JupyterLab.
 
-
-def folder_word(argv: list[str]) -> str:
-    """Return the folder just as it was typed, or "" if none was."""
-    return "" if (n := _folder_position(argv)) is None else argv[n]
-
-
-def _folder_position(argv: list[str]) -> int | None:
-    """Find the first word that is neither a flag nor a flag's value, as 8890 is in `--port 8890`."""
+    The folder is the first word that is neither a flag nor a flag's value, as 8890 is in `--port 8890`.
+    """
     for n, (before, word) in enumerate(zip(["", *argv], argv)):
         if not word.startswith("-") and not _takes_value(before):
-            return n
-    return None
+            return word, argv[:n] + argv[n + 1 :]
+    return None, argv
 
 
 def _takes_value(word: str) -> bool:

@@ -89,7 +89,8 @@ def test_starting_updates_the_lessons_once_whatever_state_some_are_in(tmp_path, 
     ],
 )
 def test_flags_pass_through(argv, folder, flags, lab):
-    assert launching.folder_and_flags(argv) == (Path(folder), flags)
+    assert opened(lab, *argv) == Path(folder).resolve()
+    assert lab.call_args.args[0][3:] == launching.lab_arguments(Path(folder), flags)
 
 
 @pytest.mark.parametrize(("user", "allowed"), [(0, True), (1000, False)])
