@@ -70,9 +70,8 @@ class Plot:
 class Curves(Plot):
     """A plot that is shown as SVG. It also comes as a PNG, since an untrusted notebook shows no SVG."""
 
-    def __init__(self, chart: Chart, description: str) -> None:
-        self.chart, self.description = chart, description
-        self._dots: list[tuple[float, float]] = []
+    def __init__(self, chart: Chart, description: str, dots: Sequence[tuple[float, float]] = ()) -> None:
+        self.chart, self.description, self._dots = chart, description, dots
 
     @property
     def svg(self) -> Html:
@@ -102,11 +101,6 @@ class Curves(Plot):
     def spot(self, x: float, y: float, panel: int = 0) -> _Spot:
         chart = self.chart
         return _Spot(chart.x_of(x), chart.y_of(y), chart.plot_bottom, WIDTH, chart.height, chart.ylabel)
-
-    def with_dot(self, x: float, y: float) -> Curves:
-        """Make a marker part of the plot, which must not have been drawn yet."""
-        self._dots.append((x, y))
-        return self
 
     def _repr_mimebundle_(self, **_: object) -> Bundle:
         drawing = {"image/svg+xml": str(self.svg), "text/plain": self.description}

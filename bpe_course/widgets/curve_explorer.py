@@ -27,6 +27,9 @@ class CurveExplorer(Panel):
     def __init__(self, tok: bpe.Tokenizer, held_out: str, merges: int = 500, sample: str = SAMPLE) -> None:
         self.tok, self.held_out = tok, held_out
         self._scores, self._plot = cache(self._measure), cache(self._new_plot)
+        self._with_dot: plots.Curves | None = (
+            None  # a stored picture has no layers, so its marker is part of it
+        )
         self.merges = slider("Merges", merges, len(tok.merges))
         self.measured_on = choice("Measured on", ["held-out text", "this course's lessons"])
         self.axis = choice("Axis", ["linear", "log"])
@@ -41,6 +44,7 @@ class CurveExplorer(Panel):
         curve, levels = self._scores(name)
         self.picture.show(plot := self._plot(name, self.axis.value))
         self.marker.value = plots.marker(plot, n, curve[n])
+        self._with_dot = plots.Curves(plot.chart, plot.description, dots=[(n, curve[n])])
         tok = self.tok.after(n)
         sample = cut(tok, self.box.text())
         numbers = {
@@ -62,11 +66,5 @@ class CurveExplorer(Panel):
         curve, levels = self._scores(name)
         return plots.curves({f"ours, on {name}": curve}, levels, log=axis == "log")
 
-    def snapshot(self) -> Html:
-        return join(self.picture.snapshot(), super().snapshot())
-
     def still(self) -> plots.Plot | None:
-        if self.picture.plot is None:  # the text could not be measured
-            return None
-        name, n = self.measured_on.value, self.merges.value
-        return self._new_plot(name, self.axis.value).with_dot(n, self._scores(name)[0][n])
+        return self._with_dot

@@ -29,15 +29,15 @@ class OwnCurve(Panel):
     def __init__(self, source: YourText, merges: int = 2000) -> None:
         self.source, self.trained_on, self._wanted = source, "", 0
         self.tok: bpe.Tokenizer | None = None
+        self.plot: plots.Plot | None = None
         self.summary = Html()
         self.merges = slider("Merges, at most", merges, 32_000, least=100, step=100)
         self.file = NameBox("File name", "my_tokenizer.json")
         self.worker, self.saved = Worker(), ipw.HTML()
         self.picture = PlotBox()
-        self._frame = ipw.VBox()
         training = row(self.merges, button("Train", self._start))
         saving = row(self.file, button("Save", self._save))
-        super().__init__(source, training, self.worker, below=(self._frame, saving, self.saved))
+        super().__init__(source, training, self.worker, below=(self.picture, saving, self.saved))
         source.observe(self._choices_changed, ["text", "origin"])
         self.merges.observe(self._choices_changed, "value")
         self._start(wait=len(source.text) <= MOST_TYPED)
@@ -72,7 +72,7 @@ class OwnCurve(Panel):
             self.tok, self.trained_on, self._wanted = tok, text, wanted
             self.summary = join(figures(numbers), ran_out, "" if levels else missing(described("o200k_base")))
             self.saved.value = ""
-            self.picture.show(plot)
+            self.plot = plot
         self.refresh()
 
     def _save(self) -> None:
@@ -92,13 +92,10 @@ class OwnCurve(Panel):
 
     def draw(self) -> Html:
         why = self._why_none()
-        self._frame.children = () if why else (self.picture,)
+        self.picture.show(None if why else self.plot)
         if why:
             return notice(f"{why} Press Train, and the curve appears when it has finished.")
         return titled(f"Trained on {self.source.origin}", self.summary)
-
-    def still(self) -> plots.Plot | None:
-        return None if self._why_none() else self.picture.plot
 
 
 def _holds(path: Path, tok: bpe.Tokenizer) -> bool:

@@ -12,9 +12,10 @@ from traitlets import Int
 
 from ..data.files import MOST_TYPED
 from ..data.places import DataUnavailable
-from ..views.markup import RULE, Html, aside, explained, notice, tag
+from ..views.markup import RULE, Html, aside, explained, join, notice, tag
 from ..views.plots import Plot
 from .controls import controls_in
+from .plot_box import PlotBox
 
 HERE = Path(__file__).parent
 SNAPSHOT = "This is a snapshot: run the lesson to get the controls."
@@ -42,6 +43,7 @@ class Panel(ipw.VBox):  # type: ignore[misc]
         self._drawing, self._lock = False, RLock()
         super().__init__([_PanelAssets(), *rows, self.view, *below])
         self.add_class("bpe-panel")
+        self._plot_boxes = [child for child in self.children if isinstance(child, PlotBox)]
         for control in controls_in(self):
             if isinstance(control, ipw.ValueWidget):
                 control.observe(self.refresh, "value")
@@ -72,11 +74,11 @@ class Panel(ipw.VBox):  # type: ignore[misc]
 
     def snapshot(self) -> Html:
         """Return everything that the controls change, as HTML."""
-        return Html(self.view.value)
+        return join(*(box.snapshot() for box in self._plot_boxes if box.plot), Html(self.view.value))
 
     def still(self) -> Plot | None:
         """Return the plot to store in a notebook, if the widget is mainly a plot."""
-        return None
+        return self._plot_boxes[0].plot if self._plot_boxes else None
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the live view, and also a snapshot and a line of text for a page that has no kernel."""

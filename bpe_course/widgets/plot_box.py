@@ -17,9 +17,10 @@ class PlotBox(ipw.Box):  # type: ignore[misc]
 
     def snapshot(self) -> Html:
         layers = (tag("div", Html(layer.value)) for layer in self.children[1:])
-        return tag("div", self.plot.as_html() if self.plot else "", *layers, **{"class": "bpe-stack"})
+        return tag("div", Html(self._image.value), *layers, **{"class": "bpe-stack"})
 
-    def show(self, plot: Plot) -> None:
+    def show(self, plot: Plot | None) -> None:
         if plot is not self.plot:
-            self.plot, self._image.value = plot, plot.as_html()
-            self._image.layout.display = "flex"  # None does not reach the page from a kernel in the browser
+            self.plot, self._image.value = plot, plot.as_html() if plot else ""
+            # None, for the default display, does not reach the page from a kernel in the browser.
+            self._image.layout.display = "flex" if plot else "none"

@@ -45,6 +45,3 @@ class Race(Panel):
 
     def draw(self) -> Html:
         return self.summary
-
-    def still(self) -> plots.Plot | None:
-        return self.picture.plot

@@ -102,9 +102,3 @@ class ShorterOrBetter(Panel):
             line("It writes: ", tag("i", score.samples[order], style="overflow-wrap:anywhere")),
             aside(f"On {name}, a model of {order} does best at {counted(best.merges, 'merges')}."),
         )
-
-    def snapshot(self) -> Html:
-        return join(self.picture.snapshot(), super().snapshot())
-
-    def still(self) -> plots.Plot:
-        return self.plot
