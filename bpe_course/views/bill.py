@@ -8,17 +8,13 @@ from ..topics.bill import BEFORE, Bill, Tally
 from .markup import Html, aside, counted, figures, folded, join, line, notice, table, tag, titled
 from .tiles import tiles
 
+ON_THE_SPOT = "trained on this text"  # the name of the tokenizer that is trained on the very text it counts
 LONG_WORD = 15  # characters a word, on average, above which "words" are really phrases
 
 
-def bill(counted: Bill, price: float | Mapping[str, float], context: int, on_the_spot: str) -> Html:
-    """Show each tokenizer's count and cost, any warnings, and the first tokens.
-
-    `price` is for a million tokens: one number, or one for each tokenizer. `on_the_spot` names the tokenizer
-    that was trained on this very text.
-    """
+def bill(counted: Bill, prices: Mapping[str, float], context: int) -> Html:
+    """Show each tokenizer's count and cost, any warnings, and the first tokens. A price is for a million tokens."""
     tallies = {name: row for name, row in counted.rows.items() if isinstance(row, Tally)}
-    prices = price if isinstance(price, Mapping) else dict.fromkeys(tallies, price)
     header = [
         "tokenizer",
         "tokens",
@@ -51,9 +47,9 @@ def bill(counted: Bill, price: float | Mapping[str, float], context: int, on_the
         notes.append(
             notice("This text has few spaces, so tokens per word misleads. Compare the token counts.")
         )
-    if on_the_spot in tallies:
+    if ON_THE_SPOT in tallies:
         notes.append(
-            aside(f"“{on_the_spot}” has seen four fifths of the text, so it would do worse on new text.")
+            aside(f"“{ON_THE_SPOT}” has seen four fifths of the text, so it would do worse on new text.")
         )
     return join(
         figures({"characters": counted.characters, "words": counted.words}),

@@ -13,14 +13,13 @@ from ..data.files import MOST_TYPED
 from ..data.vocabularies import MODELS
 from ..topics.bill import Bill, Tally, tally, train_on
 from ..topics.reporting import Report
-from ..views.bill import bill, comparison
+from ..views.bill import ON_THE_SPOT, bill, comparison
 from ..views.markup import Html, aside, explained, join, notice, titled
 from .controls import NameBox, NumberBox, button, row
 from .panel import EXPECTED, Panel
 from .worker import Worker
 from .your_text import YourText
 
-ON_THE_SPOT = "trained on this text"
 SPOT_MERGES = 4000
 
 
@@ -65,10 +64,6 @@ class Costs(Panel):
         source.observe(self._recount, "text")
         source.observe(self.refresh, "origin")
         self._recount()
-
-    @property
-    def bill(self) -> Bill | None:
-        return self.bills.get(self.source.text)
 
     def _offer_price(self, name: str, removable: bool = True) -> None:
         self.prices[name] = box = NumberBox(f"Price for {name}", "", example="as above")
@@ -136,7 +131,7 @@ class Costs(Panel):
                     self.refresh()
 
     def draw(self) -> Html:
-        if (counted := self.bill) is None:
+        if (counted := self.bills.get(self.source.text)) is None:
             return aside("Nothing is counted yet.")
         if (context := self.context.whole_number()) < 1:
             raise ValueError("The context size is at least 1.")
@@ -146,6 +141,6 @@ class Costs(Panel):
         kept = {name: self.bills[text] for name, text in self.kept.items() if text in self.bills}
         return join(
             titled(f"Counted: {self.source.origin}"),
-            bill(counted._replace(rows=rows), prices, context, on_the_spot=ON_THE_SPOT),
+            bill(counted._replace(rows=rows), prices, context),
             comparison(kept, list(self.cutters)) if kept else "",
         )

@@ -100,7 +100,7 @@ def test_any_change_to_the_text_is_quoted(hub_tokenizers, gpt_vocabularies):
 
 def test_two_spellings_that_look_alike_are_told_apart(hub_tokenizers):
     counted = tally(HubTokenizer("FacebookAI/xlm-roberta-base"), "cafe\u0301")
-    said = as_text(bill(Bill(5, 1, {"XLM-R": counted}), 1.0, 8000, ""))
+    said = as_text(bill(Bill(5, 1, {"XLM-R": counted}), {"XLM-R": 1.0}, 8000))
     assert r"gets 'caf\xe9' in place of 'cafe\u0301'" in said
 
 

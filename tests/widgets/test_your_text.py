@@ -75,12 +75,12 @@ def test_a_run_on_which_tiktoken_fails_is_explained():
 
 def test_adding_a_tokenizer_counts_only_that_one():
     panel = widgets.Costs(source())
-    before = dict(panel.bill.rows)
+    before = dict(panel.bills[panel.source.text].rows)
     panel.name.value = "FacebookAI/roberta-base"
     press(panel, "Add")
     panel.worker.wait()
-    assert all(panel.bill.rows[name] is row for name, row in before.items())
-    assert panel.bill.rows["FacebookAI/roberta-base"].tokens == before["gpt2"].tokens
+    assert all(panel.bills[panel.source.text].rows[name] is row for name, row in before.items())
+    assert panel.bills[panel.source.text].rows["FacebookAI/roberta-base"].tokens == before["gpt2"].tokens
 
 
 def test_own_tokenizer_is_saved_but_never_over_a_file(tmp_path):
