@@ -48,6 +48,10 @@ class Lesson:
             exercises=tuple(name for cell in cells if (name := exercise_set_by(cell))),
         )
 
+    def cells(self) -> list[Cell]:
+        """Return the notebook's cells, with all their stored outputs."""
+        return list(json.loads(self.path.read_bytes())["cells"])
+
     def for_learner(self) -> dict[str, Any]:
         """Return the notebook as a learner gets it, in which no Predict is answered until they run its cell."""
         notebook: dict[str, Any] = json.loads(self.path.read_bytes())

@@ -6,6 +6,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from bpe_core.storage import write_whole
+from bpe_core.terms import valid_text
 
 from ...data.places import PREPARE, DataUnavailable
 from ...data.prepare import described, is_ready
@@ -15,8 +16,8 @@ from ...views.markup import Html, join, notice, tag
 from . import live as edition
 from .activity import answer_sheet, worksheet
 from .page import MARK, page
-from .reading import lesson_page, page_name
-from .staging import lacking
+from .reading import as_html, page_name
+from .staging import lacking, moving_widgets
 
 
 def export(folder: Path, sentence: str = CAT, live: bool = False) -> Path:
@@ -24,6 +25,7 @@ def export(folder: Path, sentence: str = CAT, live: bool = False) -> Path:
 
     `live` adds the browser edition, in which Part I runs.
     """
+    sentence = valid_text(sentence)
     bodies = {"activity.html": worksheet(sentence), "answers.html": answer_sheet(sentence)}
     lessons = {page_name(lesson.path.name): lesson for lesson in notebooks()}
     titles = {name: lesson.title for name, lesson in lessons.items()}
@@ -40,7 +42,8 @@ def export(folder: Path, sentence: str = CAT, live: bool = False) -> Path:
     elif edition.is_in(folder):
         print("The browser edition is left as it was. To renew it too, add --live.", file=sys.stderr)
     for name, lesson in tqdm(lessons.items(), "Drawing the pages", unit="page", leave=False, disable=None):
-        bodies[name] = join(_where_it_runs(lesson) if edition.is_in(folder) else "", lesson_page(lesson))
+        link = _where_it_runs(lesson) if edition.is_in(folder) else ""
+        bodies[name] = join(link, as_html(lesson.cells(), moving_widgets(lesson)))
     for name, body in bodies.items():
         write_whole(folder / name, page(name, titles, body))
     if still := [lesson for lesson in lessons.values() if lacking(lesson)]:

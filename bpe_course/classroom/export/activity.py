@@ -2,7 +2,6 @@
 
 import bpe_core as bpe
 from bpe_core.plain import count_pairs
-from bpe_core.terms import valid_text
 
 from ...views.markup import Html, figures, join, tag
 from ...views.merges import merge_table, pair_table, rule
@@ -32,10 +31,8 @@ def worksheet(sentence: str) -> Html:
             "p",
             "A language model reads text in pieces. Find the pieces for this sentence, just as a computer does.",
         ),
-        _written_out(valid_text(sentence)),
-        tag(
-            "div", *(tag("span", label(c)) for c in valid_text(sentence)), dir="ltr", **{"class": "cut-outs"}
-        ),
+        _written_out(sentence),
+        tag("div", *(tag("span", label(c)) for c in sentence), dir="ltr", **{"class": "cut-outs"}),
         tag("ol", *(tag("li", step) for step in STEPS)),
         tag("table", tag("thead", header), tag("tbody", *rows), **{"class": "blanks"}),
         tag("p", "How many tiles did you start with, and how many are left? Is any new tile a whole word?"),
@@ -51,14 +48,10 @@ def answer_sheet(sentence: str) -> Html:
         heading = tag("h2", f"Round {n}: ", rule(left, right), f", leaving {len(after)} tiles")
         rounds.append(tag("section", heading, pair_table(count_pairs(before)), tiles(after, marked=glued)))
     last = tok.tokens(sentence)
-    numbers = {
-        "tiles at the start": len(valid_text(sentence)),
-        "rounds": len(tok.merges),
-        "tiles left": len(last),
-    }
+    numbers = {"tiles at the start": len(sentence), "rounds": len(tok.merges), "tiles left": len(last)}
     return join(
         tag("h1", "Be the tokenizer: answers"),
-        _written_out(valid_text(sentence)),
+        _written_out(sentence),
         figures(numbers),
         tiles(last),
         merge_table(tok.merges),

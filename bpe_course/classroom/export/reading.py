@@ -1,6 +1,5 @@
 """A stored notebook as HTML."""
 
-import json
 import re
 from collections.abc import Mapping
 
@@ -11,20 +10,14 @@ from pygments.lexers import PythonLexer
 
 from ...exercises.catalogue import exercise_in
 from ...exercises.solutions import solution_code
-from ...lessons import ANSWER, Cell, Lesson, source
+from ...lessons import ANSWER, Cell, source
 from ...views.feedback import hint_ladder
 from ...views.markup import ONLY_LIVE, Html, aside, folded, join, tag
-from .staging import moving_widgets
 from .wording import STILL, for_readers, without_live_words
 
 
 def page_name(notebook: str) -> str:
     return "index.html" if notebook.startswith("00") else notebook.removesuffix(".ipynb") + ".html"
-
-
-def lesson_page(lesson: Lesson) -> Html:
-    """Return the lesson as HTML, with the controls that can move without a kernel."""
-    return as_html(json.loads(lesson.path.read_bytes())["cells"], moving_widgets(lesson))
 
 
 def as_html(cells: list[Cell], moving: Mapping[int, Html] | None = None) -> Html:

@@ -1,6 +1,5 @@
 """A lesson's widgets, built by the lesson's own code. Only the statements that a widget needs are run."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -48,14 +47,14 @@ def _lacking(lesson: Lesson, widget: str) -> list[str]:
 
 
 def _widgets(lesson: Lesson) -> Iterator[tuple[int, str]]:
-    for n, statements in enumerate(map(_statements, _cells(lesson))):
+    for n, statements in enumerate(map(_statements, lesson.cells())):
         if statements and (call := re.match(r"widgets\.(\w+)\(", statements[-1].text)) and call[1] in MOVING:
             yield n, call[1]
 
 
 @cache
 def _recorded(lesson: Lesson, positions: tuple[int, ...]) -> dict[int, Html]:
-    cells = list(map(_statements, _cells(lesson)))
+    cells = list(map(_statements, lesson.cells()))
     names: dict[str, Any] = {}
     done: list[Statement] = []
     found = {}
@@ -67,10 +66,6 @@ def _recorded(lesson: Lesson, positions: tuple[int, ...]) -> dict[int, Html]:
                 done.append(statement)
         found[n] = recorded(eval(call.text, names))
     return found
-
-
-def _cells(lesson: Lesson) -> list[Cell]:
-    return list(json.loads(lesson.path.read_bytes())["cells"])
 
 
 def _statements(cell: Cell) -> list[Statement]:
