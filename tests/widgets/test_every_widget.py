@@ -59,7 +59,7 @@ def settings(found):
 
 
 def test_every_panel_is_swept():
-    assert {kind.__name__ for kind in Panel.__subclasses__()} == MAKERS.keys()
+    assert {name for name in widgets.__all__ if issubclass(getattr(widgets, name), Panel)} == MAKERS.keys()
 
 
 @pytest.mark.parametrize("name", MAKERS)
