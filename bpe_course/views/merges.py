@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from bpe_core import Merge
 
-from .markup import Html, aside, bar, join, line, table, tag
+from .markup import Html, aside, bar, join, table, tag
 from .tiles import tile
 
 
@@ -17,18 +17,14 @@ def rule(left: Any, right: Any) -> Html:
     return join(pair(left, right), " → ", tile(left + right))
 
 
-def latest_merge(merges: Sequence[Merge]) -> Html:
-    return line("Latest merge: ", rule(*merges[-1][:2])) if merges else line("No merges yet.")
-
-
 def merge_table(merges: Sequence[Merge], first: int = 1) -> Html:
     """Show the merges, with their numbers and counts."""
     rows = [(n, rule(left, right), count) for n, (left, right, count) in enumerate(merges, first)]
     return table(["merge", "rule", "count"], rows) if rows else aside("No merges yet.")
 
 
-def pair_table(counts: Mapping[Any, int], most: int = 5) -> Html:
-    """Show the commonest pairs, and mark the winner and any ties. `counts` is in the order first met."""
+def pair_table(counts: Mapping[Any, int]) -> Html:
+    """Show the five commonest pairs, and mark the winner and any ties. `counts` is in the order first met."""
     ranked = sorted(counts.items(), key=lambda item: -item[1])
     if not ranked:
         return aside("There are no pairs.")
@@ -41,8 +37,7 @@ def pair_table(counts: Mapping[Any, int], most: int = 5) -> Html:
         return "tie" if n else tag("b", "next (tie, met first)" if tied > 1 else "next")
 
     rows = [
-        (pair(*both), count, bar(0.3 * count / top), verdict(n))
-        for n, (both, count) in enumerate(ranked[:most])
+        (pair(*both), count, bar(0.3 * count / top), verdict(n)) for n, (both, count) in enumerate(ranked[:5])
     ]
     stop = aside("No pair occurs twice, so training stops here.") if top < 2 else ""
     return join(table(["pair", "count", "", ""], rows), stop)

@@ -12,6 +12,7 @@ from bpe_core.terms import valid_text
 from ..data.files import MOST_TYPED
 
 OWN = "your own"
+WIDE = {"flex": "1 1 22em", "width": "auto"}  # the layout of a control that fills its row
 INPUTS = ipw.IntSlider | ipw.SelectionSlider | ipw.Textarea | ipw.Text | ipw.Dropdown
 BUTTONS = ipw.Button | ipw.ToggleButton
 
@@ -36,8 +37,7 @@ class NameBox(ipw.Text):  # type: ignore[misc]
     value = CUnicode().tag(sync=True, echo_update=False)
 
     def __init__(self, label: str, text: str = "", example: str = "") -> None:
-        layout = {"flex": "1 1 22em", "width": "auto"}
-        super().__init__(text, description=label, placeholder=example, continuous_update=False, layout=layout)
+        super().__init__(text, description=label, placeholder=example, continuous_update=False, layout=WIDE)
         self.add_class("bpe-name")
 
     def text(self) -> str:
@@ -71,15 +71,12 @@ class NumberBox(NameBox):
 
 
 def slider(label: str, value: int, most: int, least: int = 0, step: int = 1) -> ipw.IntSlider:
-    layout = {"flex": "1 1 22em", "width": "auto"}
-    return ipw.IntSlider(value, least, most, step, description=label, readout_format=",d", layout=layout)
+    return ipw.IntSlider(value, least, most, step, description=label, readout_format=",d", layout=WIDE)
 
 
 def stop_slider(label: str, options: Any) -> ipw.SelectionSlider:
     """Make a slider that rests only on `options`."""
-    return ipw.SelectionSlider(
-        options=options, description=label, layout={"flex": "1 1 22em", "width": "auto"}
-    )
+    return ipw.SelectionSlider(options=options, description=label, layout=WIDE)
 
 
 def choice(label: str, options: Any, value: Any = None) -> ipw.Dropdown:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from filecmp import cmpfiles
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -118,10 +119,9 @@ def _holds(folder: Path, tok: bpe.Tokenizer) -> bool:
     """Say whether `tok` is saved there already, as it is after the first half of a double click."""
     with TemporaryDirectory() as scratch:
         save_transformers(tok, scratch)
-        files = {folder / file.relative_to(scratch): file for file in Path(scratch).rglob("*.*")}
-        return all(
-            there.is_file() and there.read_bytes() == file.read_bytes() for there, file in files.items()
-        )
+        names = [str(file.relative_to(scratch)) for file in Path(scratch).rglob("*.*")]
+        alike, _, _ = cmpfiles(folder, scratch, names, shallow=False)
+        return alike == names
 
 
 _opened = cache(from_tiktoken)  # opening a GPT vocabulary takes seconds

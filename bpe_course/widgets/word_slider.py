@@ -4,8 +4,8 @@ import bpe_core as bpe
 from bpe_core.interop import Opened
 
 from ..cutters import cut
-from ..views.markup import Html, counted, figures, join
-from ..views.merges import latest_merge
+from ..views.markup import Html, counted, figures, join, line
+from ..views.merges import rule
 from ..views.tiles import tile_rows
 from .controls import TextBox, row, slider
 from .panel import Panel
@@ -23,9 +23,8 @@ class WordSlider(Panel):
 
     def draw(self) -> Html:
         tok = self.tok.after(self.merges.value)
-        space = (
-            "" if isinstance(tok, Opened) and tok.stages.adds_space else " "
-        )  # as a word stands in a sentence
+        # Each word gets the space that it would have in a sentence.
+        space = "" if isinstance(tok, Opened) and tok.stages.adds_space else " "
         cuts = [cut(tok, space + word) for word in self.box.text().split()]
         tokens, whole = sum(len(each.tokens) for each in cuts), sum(len(each.tokens) == 1 for each in cuts)
         numbers = {
@@ -33,4 +32,5 @@ class WordSlider(Panel):
             "tokens": tokens,
             f"of {counted(len(cuts), 'words')} whole": whole,
         }
-        return join(figures(numbers), tile_rows(cuts), latest_merge(tok.merges))
+        latest = line("Latest merge: ", rule(*tok.merges[-1][:2])) if tok.merges else line("No merges yet.")
+        return join(figures(numbers), tile_rows(cuts), latest)
