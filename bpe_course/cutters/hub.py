@@ -8,20 +8,16 @@ from unicodedata import normalize
 
 from bpe_core import Tokenizer
 from bpe_core.interop.folder import read_text
-from bpe_core.interop.formats import tokenizer_file
+from bpe_core.interop.library import as_value_error
 from bpe_core.interop.spelling import Spelling
 from bpe_core.interop.stage_limits import refuse_runaway_stages
 from bpe_core.storage import FORMAT
-from bpe_core.terms import Token, valid_text
+from bpe_core.terms import valid_text
 
-from ..data.hub import hub_file
-from ..data.places import DataUnavailable, typed_path
+from ..data.hub import tokenizer_file
+from ..data.places import DataUnavailable
 from . import as_cutter
 from .protocol import Count, Cut, Cutter
-
-ADVICE = (
-    "Give a hub name such as openai-community/gpt2, or the path of a saved tokenizer or a tokenizer.json."
-)
 
 
 class HubTokenizer(Cutter):
@@ -42,22 +38,19 @@ class HubTokenizer(Cutter):
     def rows(self) -> int:
         return int(self.library.get_vocab_size())
 
-    def cut(self, text: str) -> Cut:
-        return Cut(*self.pieces(text))
-
     def count(self, text: str) -> Count:
         return super().count(text)._replace(lost=self.lost(text))
 
     def given_back(self, text: str) -> str:
         return str(self.library.decode(self._encode(valid_text(text)).ids, skip_special_tokens=False))
 
-    def pieces(self, text: str) -> tuple[list[Token], list[int | None]]:
+    def cut(self, text: str) -> Cut:
         """Return the tokens of `text` and their IDs. An unknown token has no ID, and shows the text that it hides."""
         text = valid_text(text)
         encoded = self._encode(text)
         ids = [None if i == self._unknown else i for i in encoded.ids]
         found, plain = zip(ids, encoded.tokens, encoded.offsets), self.spelling.read
-        return [text[slice(*span)] if i is None else plain(token) for i, token, span in found], ids
+        return Cut([text[slice(*span)] if i is None else plain(token) for i, token, span in found], ids)
 
     def lost(self, text: str) -> int:
         """Count the characters, other than spaces, that no known token stands for. Some are dropped unmarked."""
@@ -72,15 +65,13 @@ class HubTokenizer(Cutter):
         return deleted + len("".join("".join(left).split()))
 
     def _encode(self, text: str) -> Any:
-        try:
+        with as_value_error("cannot encode the text"):
             return self.library.encode(text, add_special_tokens=False)
-        except Exception as error:  # the library raises plain Exception
-            raise ValueError(f"This tokenizer cannot encode the text ({error}).") from None
 
 
 def named_tokenizer(name: str) -> Cutter:
     """Return the tokenizer that a person names: a file that this course saved, or one of Hugging Face's."""
-    file = _file(name)
+    file = tokenizer_file(name)
     return as_cutter(Tokenizer.load(file)) if _is_ours(file) else HubTokenizer(name)
 
 
@@ -89,28 +80,17 @@ def _ingredients(text: str) -> Counter[str]:
     return Counter("".join(normalize("NFKD", text).casefold().split()))
 
 
-def _file(name: str) -> Path:
-    """Return the file that a path names, or else the tokenizer.json of that name on the hub."""
-    if not name:
-        raise ValueError(ADVICE)
-    path = typed_path(name)
-    try:
-        return hub_file(name) if not path.exists() and path.suffix != ".json" else tokenizer_file(path)
-    except FileNotFoundError as error:
-        raise DataUnavailable(f"{name} could not be loaded, as {error}. {ADVICE}") from None
-
-
 def _load(name: str) -> Any:
     import tokenizers
 
-    file = _file(name)
+    file = tokenizer_file(name)
     try:
         loaded = tokenizers.Tokenizer.from_str(read_text(file))
     except Exception as error:  # the library raises plain Exception
         cause = str(error).strip().partition("\n")[0]
         if _is_ours(file):
             cause = "it is in this course's own format, which bpe_core.Tokenizer.load opens"
-        raise DataUnavailable(f"{name} could not be loaded ({cause}). {ADVICE}") from None
+        raise DataUnavailable(f"{name} could not be loaded ({cause}).") from None
     loaded.no_truncation()  # either of these, saved in the file, would falsify every count
     loaded.no_padding()
     loaded.encode_special_tokens = True  # "<s>" is text, unless the model itself has it as a piece

@@ -124,7 +124,11 @@ def test_the_stages_of_a_file(tmp_path):
         lines.append(
             f"tok = from_huggingface({str(folder)!r}); tok.split; tok.encode('a' * 80 + ' q' * 30_000, markers=True)"
         )
-    assert_refused(lines, [cause for _, cause in stages])
+    counted = [
+        f"from bpe_course.cutters.hub import *; named_tokenizer({str(tmp_path / str(n))!r}).count('a' * 80 + 'q')"
+        for n in (2, 5)
+    ]
+    assert_refused(lines + counted, [*(cause for _, cause in stages), "normalizer makes", "retry-limit"])
 
 
 @capped

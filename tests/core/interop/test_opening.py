@@ -13,6 +13,7 @@ from bpe_course import everyday, lesson_corpus
 from bpe_course.cutters.hub import named_tokenizer
 from bpe_course.data.hub import hub_file
 from bpe_course.data.model import REPOSITORY as SMOL
+from bpe_course.data.places import DataUnavailable
 from tests.core.interop.test_exports import END, many_scripts
 from tests.support.small_files import trained, write_folder
 from tests.support.strategies import NAMED_SPLITS
@@ -165,7 +166,7 @@ def test_another_format_is_named_with_the_way_on(tmp_path, name, content, said):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     for path in tmp_path, tmp_path / name:
         for opening in from_huggingface, lambda path: named_tokenizer(str(path)):
-            with pytest.raises(ValueError, match=said):
+            with pytest.raises((ValueError, DataUnavailable), match=said):
                 opening(path)
 
 
