@@ -213,7 +213,8 @@ def test_a_class_that_is_dropped_leaves_its_defaults(tmp_path):
     "settings",
     [
         {"auto_map": {"AutoTokenizer": ["own.OwnTokenizer", None]}, "tokenizer_class": "OwnTokenizer"},
-        {"tokenizer_class": "GPT2TokenizerFast", "add_prefix_space": True},
+        {"tokenizer_class": "GPT2TokenizerFast", "add_prefix_space": True}
+        | dict.fromkeys(["bos_token", "eos_token", "unk_token"]),
         {"fast_tokenizer_files": ["tokenizer.4.0.0.json"]},
         {"pad_token": "<p>", "mask_token": "<m>", "bos_token": "<b>", "image_token": "<i>"},
     ],
@@ -222,6 +223,9 @@ def test_odd_settings_ship_a_folder_that_gives_our_ids(tmp_path, settings):
     tok = from_huggingface(write_folder(tmp_path / "a", tokenizer_config__json=settings))
     save_transformers(tok, tmp_path / "b")
     assert_gives_our_ids(tok, tmp_path / "b", ["<p><m><b><i>"])
+    assert AutoTokenizer.from_pretrained(tmp_path / "b", trust_remote_code=True)("a").input_ids == tok.encode(
+        "a", markers=True
+    )
 
 
 def contents(folder):
