@@ -10,6 +10,7 @@ from typing import Any
 
 from bpe_core.storage import write_whole
 
+from .network import progress_stream
 from .places import PREPARE, TEXTS, DataUnavailable, data_folder
 from .site import fetched
 
@@ -68,20 +69,43 @@ def corpus_is_ready() -> bool:
 
 
 def _make(path: Path, show_progress: bool) -> None:
-    """Download Django's archive, and write its text to `path`."""
+    """Download and prepare the text. If another process is doing so, wait for it, and show how far it has got."""
+    from filelock import FileLock, Timeout
+    from tqdm import tqdm
+
     from .extract import extract
     from .pinned import pinned_archive
 
-    label = "Django's documentation" * show_progress
+    lock, note = FileLock(path.with_suffix(".lock")), path.with_suffix(".progress")
+    look = {"bar_format": "Preparing the lesson text: {bar} {percentage:.0f}%", "leave": False}
+    bar = tqdm(total=100, disable=not show_progress, file=progress_stream(), **look)  # type: ignore[call-overload]
+
+    def report(share: float) -> None:
+        note.write_text(f"{100 * share:.0f}", encoding="ascii")
+        bar.update(100 * share - bar.n)
+
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with pinned_archive(TEXTS / "django.txt", ".tar.gz", label) as archive:
-            write_whole(path, json.dumps(extract(archive, show_progress), ensure_ascii=False))
+        while not lock.is_locked:
+            with suppress(OSError, ValueError):
+                bar.update(int(note.read_bytes()) - bar.n)
+            with suppress(Timeout):
+                lock.acquire(timeout=0.5)
+        if not corpus_is_ready():
+            with pinned_archive(
+                TEXTS / "django.txt", ".tar.gz", "Django's documentation" * show_progress
+            ) as archive:
+                write_whole(path, json.dumps(extract(archive, report=report), ensure_ascii=False))
     except OSError as error:
         raise DataUnavailable(
             f"The lesson text could not be prepared in {path.parent} ({error}). Run {PREPARE} where pip can "
             "reach its index, or set BPE_COURSE_DATA to a writable folder or to a copy of a prepared one."
         ) from None
+    finally:
+        bar.close()
+        if lock.is_locked:
+            note.unlink(missing_ok=True)
+            lock.release()
 
 
 @cache

@@ -3,16 +3,13 @@
 import re
 import tarfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import polib
 from docutils import nodes
 from docutils.core import publish_doctree
-from tqdm import tqdm
-
-from .network import progress_stream
 
 SECTIONS = ["intro", "topics", "howto", "faq", "ref"]
 _DOCUMENT = re.compile(rf"docs/({'|'.join(SECTIONS)})/.*\.txt")
@@ -24,22 +21,22 @@ _WRAPPER = re.compile(
     r"|envvar|seealso|version(?:added|changed)|deprecated)::.*(?:\n +:noindex:)?"
 )
 _PLACEHOLDER = re.compile(r"[%{<]")
-_BAR = "Preparing the lesson text: {bar} {percentage:.0f}%"
 _QUIET = {"report_level": 5, "halt_level": 5, "file_insertion_enabled": False, "_disable_config": True}
 
 
-def extract(archive: Path, show_progress: bool = False) -> dict[str, Any]:
+def extract(archive: Path, report: Callable[[float], None] = lambda share: None) -> dict[str, Any]:
     """Return the archive's documents in reading order, its translations by locale, and its licence."""
     files = dict(_members(archive))
     names = [name for section in SECTIONS for name in sorted(files) if name.startswith(f"docs/{section}/")]
-    names += filter(_CATALOGUE.fullmatch, sorted(files))
     documents = []
+    for done, name in enumerate(names):
+        report(0.8 * done / len(names))  # the translations take the rest of the time
+        if text := prose(files[name]):
+            documents.append(text)
     translations: dict[str, dict[str, str]] = defaultdict(dict)
-    for name in tqdm(names, bar_format=_BAR, leave=False, disable=not show_progress, file=progress_stream()):
+    for name in sorted(files):
         if match := _CATALOGUE.fullmatch(name):
             translations[match[1]].update(_translated(files[name]))
-        elif text := prose(files[name]):
-            documents.append(text)
     return {"licence": files["LICENSE"], "documents": documents, "translations": translations}
 
 

@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 
 from bpe_core.interop import formats
-from bpe_core.interop.folder import ROLES, SETTINGS, TEMPLATE, TOKENIZER, belongs
+from bpe_core.interop.folder import COMPANIONS, ROLES, SETTINGS, TEMPLATE, TOKENIZER, belongs
 from bpe_core.storage import write_whole
 
-from .network import DAMAGED, drafts_beside, has_digest
+from .network import DAMAGED, UNWRITABLE, copy_whole, drafts_beside, has_digest
 from .places import DataUnavailable, data_folder, typed_path
 
 REVISIONS = {  # the commits on which the lessons' figures were measured. Any other repository gives its newest.
@@ -51,6 +51,8 @@ def hub_file(repository: str, name: str = TOKENIZER, digest: str = "", show_prog
     try:
         download_from_hub(repository, name, file, digest, f"{repository} ({name})" * show_progress)
     except OSError as error:
+        if found := _from_their_cache(repository, name, digest):
+            return found
         raise TokenizerUnavailable(repository, reason_for(error)) from None
     return file
 
@@ -68,15 +70,16 @@ def download_from_hub(repository: str, name: str, target: Path, digest: str = ""
 
 def hub_folder(repository: str, show_progress: bool = False) -> Path:
     """Return a folder with a repository's tokenizer.json and every file that transformers reads with it."""
-    folder = hub_file(repository, show_progress=show_progress).parent
+    hub_file(repository, show_progress=show_progress)
     try:
         for name in _companions(repository):
             hub_file(repository, name)
     except DataUnavailable:
-        # A folder from release 1.2 still serves. There, an empty .no-NAME says that the hub has no such file.
-        if not all(is_whole(name, folder / name) or (folder / f".no-{name}").exists() for name in ESSENTIAL):
+        if not _serves_offline(repository):
             raise
-    return folder
+    if not hub_path(repository).is_file():
+        raise TokenizerUnavailable(repository, UNWRITABLE)
+    return hub_path(repository).parent
 
 
 def tokenizer_folder(place: str | os.PathLike[str], show_progress: bool = False) -> Path:
@@ -134,8 +137,39 @@ def _companions(repository: str) -> list[str]:
         with drafts_beside(listing):  # fails at once in a read-only folder, which no answer could complete
             offered = list_files(repository, REVISIONS.get(repository))
         names = [name for name in offered if belongs(name) and name != TOKENIZER]
-        names.sort(key=ESSENTIAL.__contains__)  # these come last, so that half a folder never serves
+        names.sort(
+            key=ESSENTIAL.__contains__
+        )  # these come last, so a half-fetched folder never serves offline
         write_whole(listing, json.dumps(names))
     except OSError as error:
         raise TokenizerUnavailable(repository, reason_for(error)) from None
     return names
+
+
+def _serves_offline(repository: str) -> bool:
+    """Say whether the folder has the essential companions, once it has those in Hugging Face's own cache too."""
+    from .hub_client import is_known_absent
+
+    for name in COMPANIONS:
+        if not is_whole(name, hub_path(repository, name)):
+            _from_their_cache(repository, name)
+    for name in ESSENTIAL:
+        absent = hub_path(repository, f".no-{name}")  # this empty file says that the repository has none
+        if is_known_absent(repository, name, REVISIONS.get(repository)):
+            with suppress(OSError):
+                absent.touch()
+        if not (absent.exists() or is_whole(name, hub_path(repository, name))):
+            return False
+    return True
+
+
+def _from_their_cache(repository: str, name: str, digest: str = "") -> Path | None:
+    """Copy in a file that Hugging Face's libraries have fetched before, and return it, if there is one."""
+    from .hub_client import in_their_cache
+
+    cached = in_their_cache(repository, name, REVISIONS.get(repository))
+    if not (cached and is_whole(name, cached, digest)):
+        return None
+    with suppress(OSError):
+        return copy_whole(cached, hub_path(repository, name))
+    return None if digest else cached  # the data folder is read-only, and the model must lie in it

@@ -1,18 +1,22 @@
 """The course's calls to huggingface_hub, which does the downloading, logging in, retrying and resuming."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import logging
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import huggingface_hub as hf
 from huggingface_hub import constants, errors
+from huggingface_hub.utils import build_hf_headers, http_backoff  # type: ignore[attr-defined]
 
 from bpe_core.interop.folder import COMPANIONS
 
-from .network import DAMAGED, SILENCE, UNWRITABLE, answer_of, cause_of, progress_bar
+from .network import DAMAGED, UNWRITABLE, answer_of, cause_of, progress_bar, progress_stream
 from .places import PREPARE
+
+T = TypeVar("T")
 
 SLOWEST_MIRROR = 3600  # seconds. Some mirrors tell their users to set HF_HUB_ETAG_TIMEOUT to years.
 
@@ -27,24 +31,42 @@ def download(repository: str, name: str, revision: str | None, folder: Path, lab
     def bar(total: int | None = None, position: int = 0, **_: Any) -> Any:
         return progress_bar("" if position else label, total)  # the library would draw a second one below
 
-    with _asking_for(name):
-        # Large files come from another server, which may be blocked when the hub is not.
-        ask = partial(hf.get_session().head, hf.hf_hub_url(repository, name, revision=revision))
-        answer_of(constants.ENDPOINT, ask, min(constants.HF_HUB_ETAG_TIMEOUT, SLOWEST_MIRROR))
-        options: dict[str, Any] = {"revision": revision, "tqdm_class": bar}
+    def ask(token: bool | None) -> Path:
+        _must_be_in_reach(hf.hf_hub_url(repository, name, revision=revision), token)
+        options: dict[str, Any] = {"revision": revision, "token": token, "tqdm_class": bar}
         return Path(hf.hf_hub_download(repository, name, local_dir=folder, cache_dir=folder, **options))
+
+    return _call(ask, name)
 
 
 def list_files(repository: str, revision: str | None) -> list[str]:
     """Return the names of a repository's files. A mirror that lists none is asked for each companion by name."""
-    with _asking_for("list of files"):
+
+    def ask(token: bool | None) -> list[str]:
         try:
-            listed = hf.HfApi().model_info(repository, revision=revision, timeout=SILENCE)
+            listed = answer_of(
+                _server(), partial(hf.HfApi().model_info, repository, revision=revision, token=token)
+            )
             return [file.rfilename for file in listed.siblings or []]
         except errors.HfHubHTTPError:
             return [
-                name for name in COMPANIONS if _exists(hf.hf_hub_url(repository, name, revision=revision))
+                name
+                for name in COMPANIONS
+                if _exists(hf.hf_hub_url(repository, name, revision=revision), token)
             ]
+
+    return _call(ask, "list of files")
+
+
+def in_their_cache(repository: str, name: str, revision: str | None) -> Path | None:
+    """Return the file in the cache of Hugging Face's libraries, if it is there."""
+    cached = _cached(repository, name, revision)
+    return Path(cached) if isinstance(cached, str) else None
+
+
+def is_known_absent(repository: str, name: str, revision: str | None) -> bool:
+    """Say whether Hugging Face's libraries have found that the repository has no such file."""
+    return _cached(repository, name, revision) is hf._CACHED_NO_EXIST
 
 
 def reason_for(error: OSError) -> str:
@@ -56,25 +78,57 @@ def reason_for(error: OSError) -> str:
     return f"{UNWRITABLE} ({error.strerror or error})"
 
 
-def _exists(url: str) -> bool:
+def _cached(repository: str, name: str, revision: str | None) -> object:
+    pinned = hf.try_to_load_from_cache(repository, name, revision=revision)
+    return pinned or hf.try_to_load_from_cache(repository, name)
+
+
+def _server() -> str:
+    return urlsplit(constants.ENDPOINT).netloc
+
+
+def _exists(url: str, token: bool | None) -> bool:
     try:
-        return bool(hf.get_hf_file_metadata(url))
+        return bool(answer_of(_server(), partial(hf.get_hf_file_metadata, url, token=token)))
     except errors.HfHubHTTPError as error:
         if error.response.status_code != 404 or isinstance(error, errors.RepositoryNotFoundError):
             raise
         return False
 
 
-@contextmanager
-def _asking_for(name: str) -> Iterator[None]:
-    """Put errors in plain words. Fail quickly if the hub is blocked, where the library would try for minutes."""
+def _must_be_in_reach(url: str, token: bool | None) -> None:
+    """Fail quickly if the hub, or the server that stores the file, is blocked. The library would try for minutes."""
+    answer_of(_server(), partial(hf.get_session().head, constants.ENDPOINT, follow_redirects=False))
+    once_more: dict[str, Any] = {"max_retries": 1, "retry_on_exceptions": ()}
+    once_more["retry_on_status_codes"] = (500, 502, 503, 504)
+    ask = partial(http_backoff, "HEAD", url, headers=build_hf_headers(token=token), **once_more)
+    answer_of(_server(), ask, min(constants.HF_HUB_ETAG_TIMEOUT, SLOWEST_MIRROR))
+
+
+def _call(ask: Callable[[bool | None], T], name: str) -> T:
+    """Return `ask(token)`. The library's errors become plain words. Of its warnings, only a long wait is shown."""
+
+    def divert(record: logging.LogRecord) -> bool:
+        if record.getMessage().startswith("Rate limited"):
+            print(f"Hugging Face says: {record.getMessage()}", file=progress_stream(), flush=True)
+        return False
+
+    loggers = [logging.getLogger(f"huggingface_hub.{part}") for part in ("file_download", "utils._http")]
+    for logger in loggers:
+        logger.addFilter(divert)
     try:
-        ask = partial(hf.get_session().head, constants.ENDPOINT, follow_redirects=False)
-        answer_of(constants.ENDPOINT, ask)
-        yield
+        try:
+            return ask(None)
+        except errors.HfHubHTTPError as error:
+            if error.response.status_code != 401 or not hf.get_token():
+                raise
+            return ask(False)  # a stale token is refused even for a public file
     except Exception as error:  # the library has no one kind of error
         wrapped = isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__
         raise _translated(wrapped or error, name) from None
+    finally:
+        for logger in loggers:
+            logger.removeFilter(divert)
 
 
 def _translated(error: BaseException, name: str) -> OSError:
@@ -89,11 +143,7 @@ def _translated(error: BaseException, name: str) -> OSError:
         return Refused(f"The model exists, but has no {name}. Choose a model that has one.")
     if isinstance(error, errors.HfHubHTTPError):
         if (status := error.response.status_code) in (401, 404):
-            stale = " If the name is right, your login may have expired: run `hf auth login` again, or unset HF_TOKEN."
-            return Refused(
-                "There is no public model of that name, and no such folder. Check the spelling."
-                + (stale if status == 401 and hf.get_token() else "")
-            )
+            return Refused("There is no public model of that name, and no such folder. Check the spelling.")
         return Refused(
             f"Hugging Face, or the network on the way, refused with status {status}. Try again later."
         )

@@ -24,7 +24,7 @@ DAMAGED = "what arrived is damaged, or is a login page"
 UNWRITABLE = "It cannot be kept in the data folder. Set BPE_COURSE_DATA to a folder that you can write to."
 NO_ANSWER = "the server gave no answer, so the network may block it"
 
-_fell_silent: dict[str, float] = {}  # when, by the server
+_fell_silent: dict[str, float] = {}  # when, by the server's name and port
 
 
 def answer_of(server: str, ask: Callable[[], T], seconds: float = 0) -> T:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,15 +11,17 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
-from tenacity import retry, retry_if_exception, stop_after_attempt, wait_fixed
+from tenacity import RetryCallState, retry, retry_if_exception, stop_after_attempt
 from unearth import HashMismatchError, Link, PackageFinder
 from unearth.auth import MultiDomainBasicAuth
 from unearth.fetchers import PyPIClient
+from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
 
 from . import network
 from .pip_settings import pip_settings
 
-BUSY = (429, 500, 502, 503, 504)  # the statuses after which another try may work
+LONGEST_WAIT = 60  # seconds that a busy server may ask for, and still be tried again
 
 
 def download_pinned(url: str, digest: str, target: Path, label: str = "") -> None:
@@ -103,14 +105,27 @@ def _client(url: str, settings: dict[str, Any]) -> Any:
     )
 
 
-def _is_busy(error: BaseException) -> bool:
-    return isinstance(error, httpx2.HTTPStatusError) and error.response.status_code in BUSY
+def _seconds_asked_for(error: BaseException | None) -> float:
+    """Return how long a busy server asks us to wait. After any other failure, waiting is no use."""
+    if isinstance(error, httpx2.HTTPStatusError) and error.response.status_code in (429, 500, 502, 503, 504):
+        with suppress(InvalidHeader):
+            return Retry().parse_retry_after(error.response.headers.get("Retry-After", "1"))
+    return float("inf")
+
+
+def _pause(state: RetryCallState) -> float:
+    return _seconds_asked_for(state.outcome.exception() if state.outcome else None)
 
 
 class _Client(PyPIClient):
     """unearth's client, except that it tries a busy server again, and raises an error for silence or a refusal."""
 
-    @retry(retry=retry_if_exception(_is_busy), wait=wait_fixed(5), stop=stop_after_attempt(3), reraise=True)
+    @retry(
+        retry=retry_if_exception(lambda error: _seconds_asked_for(error) <= LONGEST_WAIT),
+        wait=_pause,
+        stop=stop_after_attempt(3),
+        reraise=True,
+    )
     def send(self, request: httpx2.Request, *, stream: bool = False, **options: Any) -> httpx2.Response:
         ask = partial(super().send, request, stream=True, **options)
         response = network.answer_of(request.url.netloc.decode(), ask)

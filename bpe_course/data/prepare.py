@@ -9,7 +9,7 @@ from .hub import TokenizerUnavailable, hub_file, hub_folder, hub_path, is_whole
 from .model import NEEDS, fetch_model, model_folder
 from .network import UNWRITABLE
 from .places import DataUnavailable, data_folder
-from .vocabularies import MODELS, gpt_for_lesson, gpt_is_ready, vocabulary_file
+from .vocabularies import MODELS, forget_failures, gpt_for_lesson, gpt_is_ready, vocabulary_file
 
 TEXT, MODEL = "lesson text", "model"
 
@@ -50,6 +50,7 @@ def fetch(name: str, show_progress: bool = True, settings: bool = False) -> None
 
 def prepare(model: bool = False, quiet: bool = False) -> list[str]:
     """Fetch whatever is not there yet. Explain each kind of failure once, and return what is missing."""
+    forget_failures()
     missing, reasons = [], set()
     for name in sorted(downloads(), key=lambda name: name not in MODELS):  # lesson 1 shows two vocabularies
         try:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from base64 import b64decode
 from contextlib import suppress
 from functools import cache
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 MODELS = {"gpt2": "GPT-2", "cl100k_base": "GPT-4", "o200k_base": "GPT-4o"}
 SKIP_DOWNLOAD = "BPE_COURSE_SKIP_GPT_DOWNLOAD"
 OPENAI = "https://openaipublic.blob.core.windows.net"
+REST = 24 * 3600  # seconds after a failure in which only `prepare` and `gpt` try again
 REMEDY = (
     f"Run {PREPARE} on a network that allows it, or set TIKTOKEN_CACHE_DIR to a folder that holds the files."
 )
@@ -60,7 +62,7 @@ _VOCABULARIES = {
 _CACHE_KEYS = {
     name: sha1((OPENAI + known.path).encode()).hexdigest() for name, known in _VOCABULARIES.items()
 }
-_failed: set[str] = set()  # the sources that have failed since this Python started
+_failed: dict[Path, float] = {}  # serves where the data folder is read-only
 
 
 def gpt(name: str = "o200k_base", *, show_progress: bool = False, download: bool = True) -> "Encoding":
@@ -76,15 +78,15 @@ def gpt(name: str = "o200k_base", *, show_progress: bool = False, download: bool
 
 
 def gpt_for_lesson(name: str, show_progress: bool = True) -> "Encoding":
-    """Return `gpt(name)`, except that a lesson does not wait again for a download that has failed."""
-    worth_trying = any(source not in _failed for source in _sources(name))
-    return gpt(name, show_progress=show_progress, download=worth_trying)
+    """Return `gpt(name)`, except that a lesson does not wait again for a download that has just failed."""
+    resting = name in MODELS and all(time.time() - _last_failure(source) < REST for source in _sources(name))
+    return gpt(name, show_progress=show_progress, download=not resting)
 
 
-def gpt_if_available(name: str) -> "Encoding | None":
+def gpt_if_available(name: str, download: bool = True) -> "Encoding | None":
     """Return `gpt_for_lesson(name)`, or None if the vocabulary cannot be had."""
     with suppress(DataUnavailable):
-        return gpt_for_lesson(name)
+        return gpt_for_lesson(name) if download else gpt(name, download=False)
     return None
 
 
@@ -121,6 +123,14 @@ def _whole_file(name: str) -> Path | None:
     return theirs  # the data folder is read-only
 
 
+def forget_failures() -> None:
+    """Let lessons try each source again."""
+    _failed.clear()
+    for source in "openai", "hub":
+        with suppress(OSError):
+            _marker(source).unlink()
+
+
 def _sources(name: str) -> list[str]:
     return ["openai"] * (not os.environ.get(SKIP_DOWNLOAD)) + ["hub"] * (name == "gpt2")
 
@@ -138,9 +148,19 @@ def _download(name: str, show_progress: bool, sources: list[str]) -> Path:
                 download_from_hub("openai-community/gpt2", "vocab.json", file, known.digest, label)
             return file
         except OSError as error:
-            problem = error
-            _failed.add(source)
+            problem, _failed[_marker(source)] = error, time.time()
+            with suppress(OSError):
+                _marker(source).touch()
     raise problem
+
+
+def _marker(source: str) -> Path:
+    return data_folder() / f"{source}-failed"
+
+
+def _last_failure(source: str) -> float:
+    marker = _marker(source)
+    return marker.stat().st_mtime if marker.exists() else _failed.get(marker, 0)
 
 
 @cache

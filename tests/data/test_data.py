@@ -168,13 +168,13 @@ def test_an_interrupted_preparation_leaves_nothing(archive, empty, monkeypatch):
 
 
 @pytest.mark.parametrize("damage", ['{"documents": ["cut sh', "{}", '{"documents": [1], "translations": {}}'])
-def test_a_damaged_copy_is_made_again_even_by_two_at_once(archive, empty, damage):
+def test_a_damaged_copy_is_made_again_once_by_two_at_once(archive, empty, network, damage):
     empty.mkdir()
     (empty / corpus.PREPARED).write_text(damage)
     assert not corpus.corpus_is_ready()
     with ThreadPoolExecutor() as both:
         assert list(both.map(corpus.prepare_corpus, [False, False])) == files_in(empty) * 2
-    assert lesson_corpus().train == SMALL
+    assert (lesson_corpus().train, network.asked) == (SMALL, [PAGE, FILE])
 
 
 def test_a_lesson_that_waits_for_the_text_shows_progress(archive, capsys):

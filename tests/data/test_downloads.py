@@ -107,13 +107,14 @@ def test_tiktokens_own_folder_serves_beside_a_data_folder_that_cannot_be_written
     assert "gpt2" in prepare(quiet=True)  # as a copy of the data folder would lack it
 
 
-def test_a_lesson_waits_for_one_failure_and_then_uses_what_has_been_fetched(real, empty, network):
+def test_lessons_wait_for_one_failure_and_prepare_tries_again(real, empty, network, settings_of_pip):
     assert [vocabularies.gpt_if_available(name) for name in [*vocabularies.MODELS] * 2] == [None] * 6
     asked = list(network.asked)
     assert sum("/encodings/" in path for path in asked) == 1 and GPT2_ON_THE_HUB in asked
     assert vocabularies.gpt_if_available("gpt2") is None and network.asked == asked
     network.answers[CL100K] = Answer(real["cl100k_base"])
-    gpt("cl100k_base")
+    network.answers["/gpt-2/encodings/main/encoder.json"] = Answer(real["gpt2"])
+    assert not {"gpt2", "cl100k_base"} & set(prepare())
     assert vocabularies.gpt_if_available("cl100k_base").encode(" the") == [279]
 
 
@@ -174,11 +175,14 @@ def test_what_cannot_be_a_hub_name_is_not_asked_for(empty, network, name):
     assert network.asked == []
 
 
-def test_offline_the_hub_is_not_asked(empty, network, monkeypatch):
+def test_offline_the_cache_of_hugging_faces_libraries_serves(empty, network, tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(DataUnavailable, match="HF_HUB_OFFLINE"):
         named_tokenizer("some/model")
-    assert network.asked == []
+    for name, content in {"refs/main": b"abc", "snapshots/abc/tokenizer.json": TOKENIZER}.items():
+        (file := tmp_path / "hf/hub/models--some--model" / name).parent.mkdir(parents=True)
+        file.write_bytes(content)
+    assert (named_tokenizer("some/model").rows, network.asked) == (3, [])
 
 
 @pytest.fixture

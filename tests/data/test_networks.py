@@ -1,9 +1,12 @@
-"""Downloads on real networks: stale logins, busy servers, inspected TLS, and mirrors."""
+"""Downloads on real networks: stale logins, busy servers, inspected TLS, and Hugging Face's own cache."""
 
+import json
 import logging
 import os
 import subprocess
 import sys
+import time
+from email.utils import formatdate
 from hashlib import sha256
 from types import SimpleNamespace
 from unittest.mock import MagicMock
@@ -52,43 +55,48 @@ def archive_from(server, tmp_path):
         return archive.read_bytes()
 
 
-def test_a_stale_token_is_named_with_its_remedy(empty, network):
+def fill_their_cache(tmp_path, repository, files):
+    for name, content in ({"refs/main": b"abc"} | files).items():
+        file = tmp_path / "hf/hub" / f"models--{repository.replace('/', '--')}" / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content)
+
+
+def test_a_stale_token_does_not_cost_a_public_file(empty, network):
     network.answers[PATH] = lambda asked: (
         Answer(status=401) if asked.headers["Authorization"] else Answer(FILE)
     )
-    with pytest.raises(DataUnavailable, match=r"login may have expired.*hf auth login"):
-        hub_file(NAME)
+    assert hub_file(NAME).read_bytes() == FILE and "Bearer hf_test" in network.logins
 
 
-def test_without_a_token_no_login_is_blamed(empty, network, monkeypatch):
+def test_without_a_token_a_refusal_is_final(empty, network, monkeypatch):
     monkeypatch.delenv("HF_TOKEN")
     monkeypatch.setattr("huggingface_hub.constants.HF_TOKEN_PATH", str(empty / "token"))
     network.answers[PATH] = Answer(status=401)
-    with pytest.raises(DataUnavailable, match=r"no public model.*spelling\.$"):
+    with pytest.raises(DataUnavailable, match="no public model"):
         hub_file(NAME)
+    assert network.asked.count("/") == 1
 
 
 @pytest.mark.parametrize("headers", [{"RateLimit": '"resolvers";r=0;t=50'}, {"Retry-After": "50"}])
-def test_the_hubs_rate_limit_is_waited_out_and_the_learner_is_told(
-    empty, network, waits, caplog, monkeypatch, headers
-):
-    monkeypatch.setattr(logging.getLogger("huggingface_hub"), "handlers", [caplog.handler])
+def test_the_hubs_rate_limit_is_waited_out_and_the_learner_is_told(empty, network, waits, capsys, headers):
     network.answers[PATH] = lambda asked: Answer(FILE) if waits else Answer(status=429, headers=headers)
     assert hub_file(NAME, show_progress=True).read_bytes() == FILE
-    assert waits == [51] and "Rate limited. Waiting 51" in caplog.text
+    assert waits == [51] and "Hugging Face says: Rate limited. Waiting 51" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("status", [429, 503])
-def test_a_busy_server_is_asked_again(network, tmp_path, waits, status):
-    network.answers["/a"] = in_turn(Answer(status=status), Answer(FILE))
+@pytest.mark.parametrize(("status", "as_date"), [(429, False), (503, True)])
+def test_a_busy_server_is_asked_again_when_it_says(network, tmp_path, waits, status, as_date):
+    when = formatdate(time.time() + 50, usegmt=True) if as_date else "50"
+    network.answers["/a"] = in_turn(Answer(status=status, headers={"Retry-After": when}), Answer(FILE))
     pinned.download_pinned(f"{network.url}/a", DIGEST, tmp_path / "a")
-    assert (tmp_path / "a").read_bytes() == FILE and waits == [5]
+    assert (tmp_path / "a").read_bytes() == FILE and waits == [pytest.approx(50, abs=20 * as_date)]
 
 
-@pytest.mark.parametrize(("status", "waited"), [(429, [5, 5]), (403, [])])
-def test_only_a_busy_server_gets_two_more_tries(network, tmp_path, waits, status, waited):
-    network.answers["/a"] = Answer(status=status)
-    with pytest.raises(ConnectionError, match=str(status)):
+@pytest.mark.parametrize(("wait", "waited"), [("2", [2, 2]), ("3600", []), ("soon", [])])
+def test_there_are_two_more_tries_and_no_long_wait(network, tmp_path, waits, wait, waited):
+    network.answers["/a"] = Answer(status=429, headers={"Retry-After": wait})
+    with pytest.raises(ConnectionError, match="429"):
         pinned.download_pinned(f"{network.url}/a", DIGEST, tmp_path / "a")
     assert (waits, files_in(tmp_path)) == (waited, [])
 
@@ -135,14 +143,17 @@ def test_hugging_faces_variables_mean_what_they_mean_to_its_library(empty, netwo
     assert (PATH in network.asked) == (setting == "HF_ENDPOINT")
 
 
-def test_in_a_notebook_progress_goes_to_stdout_and_nothing_to_stderr(empty, network, monkeypatch, capsys):
+def test_in_a_notebook_progress_goes_to_stdout_and_nothing_to_stderr(
+    empty, network, monkeypatch, capsys, caplog
+):
     written = []
     monkeypatch.setattr(
         sys, "stderr", type("Stream", (), {"__module__": "ipykernel.iostream", "write": written.append})()
     )
-    network.answers[PATH] = Answer(FILE)
+    monkeypatch.setattr(logging.getLogger("huggingface_hub"), "handlers", [caplog.handler])
+    network.answers[PATH] = Answer(FILE, headers={"X-HF-Warning": "login; You have not logged in."})
     hub_file(NAME, show_progress=True)
-    assert "Downloading some/model" in capsys.readouterr().out and written == []
+    assert "Downloading some/model" in capsys.readouterr().out and written == caplog.messages == []
 
 
 def test_a_download_through_xet_has_one_bar(empty, network, monkeypatch, capsys):
@@ -256,9 +267,38 @@ def test_a_read_only_folder_of_release_1_2_opens_without_the_network(empty, netw
     assert "tokenizer_config.json" in names_in(hub_folder(PINNED)) and network.asked == []
 
 
-def test_a_data_folder_that_cannot_be_written_to_is_named_and_never_called_ready(empty, network):
+def test_what_comes_from_their_cache_is_in_the_data_folder(empty, network, tmp_path):
+    files = {"snapshots/abc/tokenizer.json": FILE, "snapshots/abc/tokenizer_config.json": b"{}"}
+    fill_their_cache(tmp_path, PINNED, files | {f".no_exist/abc/{name}": b"" for name in ESSENTIAL[1:]})
+    prepare.fetch(PINNED, settings=True)
+    (tmp_path / "hf").rename(tmp_path / "on another computer")
+    assert (hub_folder(PINNED) / "tokenizer.json").read_bytes() == FILE
+
+
+def test_their_cache_gives_the_pinned_commit_first(empty, network, tmp_path):
+    commits = {"abc": b'{"model": 2}', REVISIONS[PINNED]: FILE}
+    fill_their_cache(
+        tmp_path, PINNED, {f"snapshots/{at}/tokenizer.json": file for at, file in commits.items()}
+    )
+    assert hub_file(PINNED).read_bytes() == FILE
+
+
+def test_a_file_in_their_cache_is_checked_like_a_download(empty, network, tmp_path):
+    fill_their_cache(
+        tmp_path, NAME, {"snapshots/abc/tokenizer.json": FILE[:-1], "snapshots/abc/weights": FILE}
+    )
+    for name, digest in ("tokenizer.json", ""), ("weights", sha256(b"other").hexdigest()):
+        with pytest.raises(DataUnavailable, match="403"):
+            hub_file(NAME, name, digest)
+    assert files_in(empty) == []
+    assert hub_file(NAME, "weights", sha256(FILE).hexdigest()) == hub_path(NAME, "weights")
+
+
+def test_a_data_folder_that_cannot_be_written_to_is_named_and_never_called_ready(empty, network, tmp_path):
     empty.write_text("a file, so that nothing can be made under it")
     with pytest.raises(DataUnavailable, match="BPE_COURSE_DATA"):
         hub_file(PINNED)
+    fill_their_cache(tmp_path, PINNED, {"snapshots/abc/tokenizer.json": FILE})
+    assert json.loads(hub_file(PINNED).read_bytes()) == {"model": 1}
     with pytest.raises(DataUnavailable, match="BPE_COURSE_DATA"):
         hub_folder(PINNED)

@@ -14,7 +14,7 @@ from bpe_course.data.hub import hub_path
 from bpe_course.data.model import REPOSITORY, WEIGHTS
 from bpe_course.data.pinned import pinned_archive
 from bpe_course.data.places import data_folder
-from bpe_course.data.vocabularies import MODELS, gpt_is_ready, vocabulary_file
+from bpe_course.data.vocabularies import MODELS, forget_failures, gpt_is_ready, vocabulary_file
 
 
 @cache
@@ -22,6 +22,7 @@ def fetch(*names):
     """Put these downloads in the data folder, unless they are there."""
     data_folder().mkdir(parents=True, exist_ok=True)
     with FileLock(data_folder() / "tests.lock"):
+        forget_failures()
         if lacking := [
             name for name in MODELS if name in names and name != "gpt2" and not gpt_is_ready(name)
         ]:

@@ -136,7 +136,6 @@ def lead_everything_to(server, monkeypatch, tmp_path):
         monkeypatch.setattr(constants, name, value)
     close_session()  # it remembers its proxies and whom it trusts
     monkeypatch.setattr(our_network, "_fell_silent", {})
-    monkeypatch.setattr(vocabularies, "_failed", set())
     monkeypatch.setattr(vocabularies, "OPENAI", server.url)
 
 
@@ -149,7 +148,10 @@ def empty(network, monkeypatch, tmp_path):
 
 
 def files_in(folder):
-    return [path for path in folder.rglob("*") if path.is_file()]
+    """Its files, but for the empty ones that are a lock or mark a failure."""
+    return [
+        path for path in folder.rglob("*") if path.is_file() and not path.name.endswith((".lock", "-failed"))
+    ]
 
 
 @pytest.fixture
