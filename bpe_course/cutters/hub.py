@@ -71,6 +71,10 @@ class HubTokenizer(Cutter):
 
 def named_tokenizer(name: str) -> Cutter:
     """Return the tokenizer that a person names: a file that this course saved, or one of Hugging Face's."""
+    if not name:
+        raise ValueError(
+            "Give the path of a tokenizer, or a name on Hugging Face like openai-community/gpt2."
+        )
     file = tokenizer_file(name)
     return as_cutter(Tokenizer.load(file)) if _is_ours(file) else HubTokenizer(name)
 
