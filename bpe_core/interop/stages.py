@@ -42,15 +42,19 @@ class Stages:
 
     def pieces(self, text: str, allowed: Collection[str] = ()) -> list[Piece]:
         """Return the chunks and added tokens of `text`. A special token that is not `allowed` is plain text."""
-        return self.pieces_without(text, self.special.keys() - set(allowed))
-
-    def pieces_without(self, text: str, as_text: Collection[str]) -> list[Piece]:
-        """Return the chunks and added tokens of `text`, taking the added tokens in `as_text` as plain text."""
-        if (reader := self._readers.get(key := frozenset(as_text))) is None:
+        if (reader := self._readers.get(key := frozenset(allowed))) is None:
             if len(self._readers) >= _MOST_READERS:
                 self._readers.clear()
-            reader = self._readers[key] = _Reader(self, key)
+            reader = self._readers[key] = _Reader(self, self.special.keys() - key)
         return reader.pieces(text)
+
+    def plain_pieces(self, text: str) -> list[Piece]:
+        """Return the chunks of `text`, taking every added token as plain text, special or not."""
+        return self._plain_reader.pieces(text)
+
+    @cached_property
+    def _plain_reader(self) -> "_Reader":
+        return _Reader(self, self.ids.keys())
 
     def finish(self, ids: list[int]) -> list[int]:
         """Return `ids` with the file's start and end tokens, and cut or padded if the file says so."""

@@ -75,7 +75,7 @@ class MarkerGuard:
         for fence in self.opening, self.closing:  # a template that prints a list, or JSON, may escape them
             written = written.replace(ascii(fence)[1:-1], fence).replace(json.dumps(fence)[1:-1], fence)
         first, *rest = self._between_fences(valid_text(written))
-        ids = self._ids(first, as_text=())
+        ids = self._ids(first)
         for n, part in enumerate(rest):
             if part:
                 ids += self._ids_in_the_middle(part, is_fenced=n % 2 == 0)
@@ -83,12 +83,13 @@ class MarkerGuard:
 
     def _ids_in_the_middle(self, text: str, is_fenced: bool) -> list[int]:
         """Some files put a space before a text. Encoding after a line end, which is then cut off, avoids that."""
-        as_text = self.tok.stages.ids.keys() if is_fenced else ()
-        line_end, ids = self._ids("\n", ()), self._ids(f"\n{text}", as_text)
-        ids = ids[len(line_end) :] if ids[: len(line_end)] == line_end else self._ids(text, as_text)
+        line_end, ids = self._ids("\n"), self._ids(f"\n{text}", is_fenced)
+        ids = ids[len(line_end) :] if ids[: len(line_end)] == line_end else self._ids(text, is_fenced)
         for i in ids if is_fenced else ():
             self._refuse_marker(i)
         return ids
 
-    def _ids(self, text: str, as_text: Collection[str]) -> list[int]:
-        return self.tok.encode_pieces(self.tok.stages.pieces_without(text, as_text), strict=False)
+    def _ids(self, text: str, is_fenced: bool = False) -> list[int]:
+        stages = self.tok.stages
+        pieces = stages.plain_pieces(text) if is_fenced else stages.pieces(text, stages.special)
+        return self.tok.encode_pieces(pieces, strict=False)
