@@ -56,6 +56,7 @@ class Tokenizer(metaclass=ABCMeta):  # noqa: B024  (so that a class with the sam
 
         `markers` adds the start and end tokens that an opened file asks for. Our tokenizers ask for none.
         """
+        # Mostly no special token is allowed. Then `parts` is empty, and `last` is the whole text.
         *parts, last = between_special(valid_text(text), allowed_names(allow_special, self.special))
         ids: list[int] = []
         for ordinary, name in zip(parts[::2], parts[1::2]):
@@ -73,10 +74,12 @@ class Tokenizer(metaclass=ABCMeta):  # noqa: B024  (so that a class with the sam
         return list(map(self.ids.__getitem__, places)) if self.numbering else places
 
     def _cut_text(self, text: str) -> list[int]:
+        """Cut a text into words, and join up the tokens of each."""
         cut_word = self._known_words.__getitem__  # this calls `_cut_word` for a word that it has not met
         return list(chain.from_iterable(map(cut_word, rough_cut(text, self.split))))
 
     def _cut_word(self, word: str) -> list[int]:
+        """Cut a word into chunks, such as " cat" and ",", and join up the tokens of each."""
         known_chunks = self._known_chunks  # this calls `_cut_chunk` for a chunk that it has not met
         places = []
         for chunk in fine_cut(word, self.split):
@@ -84,6 +87,7 @@ class Tokenizer(metaclass=ABCMeta):  # noqa: B024  (so that a class with the sam
         return places
 
     def _cut_chunk(self, chunk: str) -> list[int]:
+        """Cut one chunk into tokens."""
         letters = chunk.encode() if self.base == "bytes" else chunk
         # Most chunks are tokens already, and then the merges would only arrive at that token.
         if self.builds_every_token and letters in self._places and self._places[letters] < len(self.vocab):
