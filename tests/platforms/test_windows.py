@@ -101,7 +101,7 @@ def test_an_endless_loop_is_stopped_and_an_answer_is_kept(work):
     assert "ಜೋಡಿ, 李 {('a', 'a'): 2}" in lent
     bare = "from my_tokenizer import *; print(count_pairs(list('aaa')))"
     assert printed_by(wine.PYTHON / "python.exe", "-c", bare, folder=work) == "{('a', 'a'): 2}\n"
-    assert "passed:  count_pairs" in printed_by(*START, "status", work)
+    assert "kept: count_pairs" in printed_by(*START, "status", work)
 
 
 def test_update_keeps_the_answer_in_a_released_lesson(work):
