@@ -8,7 +8,7 @@ import pytest
 from filelock import FileLock
 
 from authoring.edition import served
-from bpe_course.classroom.export import live, reading
+from bpe_course.classroom.export import live, staging
 from bpe_course.cli import main
 
 SUB_PATH = "a school/course"
@@ -24,7 +24,7 @@ def skip_unless_it_can_be_built():
 
 def export_live(folder):
     """The command's exit status. The pages get no moving widgets, which are slow to record."""
-    with patch.object(reading, "moving_widgets", lambda _: {}):
+    with patch.object(staging, "MOVING", {}):
         return main(["export", str(folder), "--live"])
 
 
