@@ -132,6 +132,7 @@ def test_the_stages_of_a_file(tmp_path):
 
 
 @capped
+@pytest.mark.sweep
 def test_a_chat_template(tmp_path):
     endless = "{% for a in range(99999) %}{% for b in range(99999) %}%s{% endfor %}{% endfor %}"
     templates = {

@@ -173,6 +173,7 @@ def test_pairs_out_of_order_are_traced_to_their_function():
 
 
 @pytest.mark.parametrize("name", [name for name, exercise in catalogue().items() if exercise.long_case])
+@pytest.mark.sweep
 def test_a_solution_is_sound(name):
     exercise = catalogue()[name]
     assert exercise.built_on and flaw_of(exercise, exercise.solution) == ""

@@ -35,6 +35,7 @@ def test_fast_equals_plain_on_real_text():
     )
 
 
+@pytest.mark.sweep
 def test_training_adds_under_100_mb():
     text = lesson_corpus().train
     assert peak_memory(lambda: bpe.train(text, 4000)) < 100e6

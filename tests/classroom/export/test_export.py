@@ -222,6 +222,7 @@ def test_a_useless_sentence_is_refused_before_anything_is_written(tmp_path, caps
     assert cause in capsys.readouterr().err and not list(tmp_path.iterdir())
 
 
+@pytest.mark.sweep
 def test_only_an_earlier_export_is_replaced(tmp_path, capsys, no_moving_widgets):
     assert main(["export", str(tmp_path)]) == main(["export", str(tmp_path)]) == 0
     (tmp_path / "index.html").write_text("my home page")
