@@ -5,7 +5,8 @@ the merges that `extend` adds must therefore come after it, and the tokenizer ne
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat, starmap
+from operator import eq
 from typing import Any, NamedTuple
 
 from .terms import whole_number
@@ -20,8 +21,8 @@ class Numbering(NamedTuple):
 
     def checked(self, size: int, special: Mapping[str, int]) -> "Numbering":
         """Return a copy, if it fits a tokenizer with `size` ordinary tokens and these special ones."""
-        every = sorted(whole_number(i, "an ID") for i in chain(self.ids, self.spare, special.values()))
-        if len(self.ids) != size or any(first == second for first, second in pairwise(every)):
+        every = sorted(map(whole_number, chain(self.ids, self.spare, special.values()), repeat("an ID")))
+        if len(self.ids) != size or any(starmap(eq, pairwise(every))):
             raise ValueError("numbering takes one ID for each token, and no ID twice")
         if not special.keys() >= set(self.absorbing):
             raise ValueError("only special tokens can absorb spaces")
@@ -29,5 +30,5 @@ class Numbering(NamedTuple):
 
     def if_needed(self) -> "Numbering | None":
         """Return this numbering, or None if it only counts 0, 1, 2, as a tokenizer does without one."""
-        only_counts = all(i == place for place, i in enumerate(self.ids))
+        only_counts = all(starmap(eq, enumerate(self.ids)))
         return None if only_counts and not self.spare and not self.absorbing else self

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from itertools import chain, count, islice
+from itertools import count, islice
 from typing import Any, Self, cast
 
 import regex
@@ -76,7 +76,10 @@ class Tokenizer(metaclass=ABCMeta):  # noqa: B024  (so that a class with the sam
     def _cut_text(self, text: str) -> list[int]:
         """Cut a text into words, and join up the tokens of each."""
         cut_word = self._known_words.__getitem__  # this calls `_cut_word` for a word that it has not met
-        return list(chain.from_iterable(map(cut_word, rough_cut(text, self.split))))
+        places: list[int] = []
+        for tokens in map(cut_word, rough_cut(text, self.split)):
+            places += tokens
+        return places
 
     def _cut_word(self, word: str) -> list[int]:
         """Cut a word into chunks, such as " cat" and ",", and join up the tokens of each."""
@@ -90,8 +93,9 @@ class Tokenizer(metaclass=ABCMeta):  # noqa: B024  (so that a class with the sam
         """Cut one chunk into tokens."""
         letters = chunk.encode() if self.base == "bytes" else chunk
         # Most chunks are tokens already, and then the merges would only arrive at that token.
-        if self.builds_every_token and letters in self._places and self._places[letters] < len(self.vocab):
-            return [self._places[letters]]
+        whole = self._places.get(letters)
+        if whole is not None and self.builds_every_token and whole < len(self.vocab):
+            return [whole]
         return self.merge_letters(letters)
 
     def merge_letters(self, letters: Any) -> list[int]:
@@ -283,10 +287,11 @@ def _tables(alphabet: list[Any], merges: list[Merge]) -> tuple[dict[Any, int], R
     places, made = dict(zip(alphabet, numbers)), numbers[len(alphabet) :]
     ranks = {}
     for rank, (left, right, _) in zip(numbers, merges):
-        if left not in places or right not in places:
-            raise ValueError(f"merge {rank + 1} uses the unknown token {right if left in places else left!r}")
+        try:
+            ranks[places[left], places[right]] = rank
+        except KeyError as unknown:
+            raise ValueError(f"merge {rank + 1} uses the unknown token {unknown}") from None
         if (token := left + right) in places:
             raise ValueError(f"merge {rank + 1} makes {token!r}, which is a token already")
-        ranks[places[left], places[right]] = rank
         places[token] = made[rank]
     return places, ranks, made
