@@ -170,7 +170,7 @@ def test_each_refusal_of_the_hub_has_its_own_remedy(empty, network, status, code
 
 @pytest.mark.parametrize("name", ["open ai/gpt2", "a/b/c", "../gpt2", "owner--name", "gpt2.", "gpt2/", ""])
 def test_what_cannot_be_a_hub_name_is_not_asked_for(empty, network, name):
-    with pytest.raises((ValueError, DataUnavailable), match="like openai-community/gpt2"):
+    with pytest.raises(DataUnavailable if name else ValueError, match="like openai-community/gpt2"):
         named_tokenizer(name)
     assert network.asked == []
 

@@ -165,9 +165,10 @@ SENTENCEPIECE = b"\n\x0e\n\x05<unk>\x15\x00\x00\x00\x00\x18\x02"
 def test_another_format_is_named_with_the_way_on(tmp_path, name, content, said):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     for path in tmp_path, tmp_path / name:
-        for opening in from_huggingface, lambda path: named_tokenizer(str(path)):
-            with pytest.raises((ValueError, DataUnavailable), match=said):
-                opening(path)
+        with pytest.raises(ValueError, match=said):
+            from_huggingface(path)
+        with pytest.raises(DataUnavailable, match=said):
+            named_tokenizer(str(path))
 
 
 def test_a_file_of_settings_or_an_empty_folder_is_named(tmp_path):
