@@ -11,6 +11,7 @@ _CONVERT = (
     '`AutoTokenizer.from_pretrained(folder{})`, and call `.save_pretrained("new_folder")` on the result'
 )
 _PLAINLY = _CONVERT.format("")
+_TEKKEN = f"in Mistral's tekken format. {_PLAINLY}"
 _BY_CONTENT = {  # how a file begins, and what it then is
     rb"version https://git-lfs": "only Git LFS's note of where the file is: run `git lfs pull`",
     rb"GGUF": "a GGUF file. " + _CONVERT.format(", gguf_file=name"),
@@ -19,19 +20,18 @@ _BY_CONTENT = {  # how a file begins, and what it then is
         "`tiktoken.Encoding`, and give the result to `from_tiktoken`"
     ),
     rb"\n.\n.[^\x15]*\x15": f"a SentencePiece model. {_PLAINLY}",
-    rb'\s*\{\s*"config"\s*:\s*\{\s*"pattern"': f"in Mistral's tekken format. {_PLAINLY}",
+    rb'\s*\{\s*"config"\s*:\s*\{\s*"pattern"': _TEKKEN,
 }
 _BY_NAME = {
-    "*tekken*.json": f"in Mistral's tekken format. {_PLAINLY}",
+    "*tekken*.json": _TEKKEN,
     **dict.fromkeys(
         ["vocab.json", "merges.txt", "encoder.json", "vocab.bpe"],
         f"half of the older format of vocab.json and merges.txt, which does not say how to split. {_PLAINLY}",
     ),
     "vocab.txt": "a WordPiece vocabulary, which has no merges",
 }
-_A_TOKENIZER = re.compile(
-    rb'"(truncation|added_tokens|format|model)"\s*:\s*[n"\[{]'
-)  # whatever its file's name
+# A file that begins with one of these fields is a tokenizer, whatever its name.
+_A_TOKENIZER = re.compile(rb'"(truncation|added_tokens|format|model)"\s*:\s*[n"\[{]')
 _VOCABULARIES = [TOKENIZER, *_BY_NAME, "*.model", "*.model.v*", "*.tiktoken", "*.gguf"]
 
 

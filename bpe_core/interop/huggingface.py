@@ -26,9 +26,11 @@ def tokenizer_json(tok: Tokenizer | Opened, allow_special: bool = True) -> str:
         return written(_layout(tok, allow_special))
     text = tok.files[TOKENIZER]
     added = [token for token in tok.stages.added if allow_special or not token["special"]]
-    if added == (json.loads(text).get("added_tokens") or []):
+    layout = json.loads(text)
+    if added == (layout.get("added_tokens") or []):
         return text
-    layout = current_layout(tok) if not allow_special else json.loads(text)
+    if not allow_special:  # a special token that is no longer listed keeps its ID only in the vocabulary
+        layout = current_layout(tok)
     return written(layout | {"added_tokens": added})
 
 

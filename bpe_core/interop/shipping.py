@@ -57,12 +57,10 @@ def save_transformers(
     files = {name: text for name, text in tok.files.items() if name != MODEL_CONFIG}  # that is the model's
     if (settings := _settings(tok)) != parsed(files, SETTINGS):
         files[SETTINGS] = written(settings)
-    for role, name in {
-        "eos_token": eos,
-        "pad_token": pad or (None if "pad_token" in tok.roles else eos),
-    }.items():
-        for file in files.keys() & {SETTINGS, ROLES} if name else ():
-            _change(files, file, **{role: name})
+    if eos:
+        _set_role(files, "eos_token", eos)
+    if pad := pad or (None if "pad_token" in tok.roles else eos):
+        _set_role(files, "pad_token", pad)
     if chat_template is not None:
         _set_template(files, chat_template)
     _write(user_path(folder), files, tok, overwrite)
@@ -103,6 +101,12 @@ def _builds_the_same(known: TokenizerClass, tok: Opened) -> bool:
 
 def _change(files: dict[str, str], name: str, **values: object) -> None:
     files[name] = written(parsed(files, name) | values)
+
+
+def _set_role(files: dict[str, str], role: str, token: str) -> None:
+    """Give a token its job, in each of the files that can record one."""
+    for name in files.keys() & {SETTINGS, ROLES}:
+        _change(files, name, **{role: token})
 
 
 def _set_template(files: dict[str, str], template: str) -> None:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from bpe_core.storage import user_path
+
 _PACKAGE = Path(__file__).resolve().parents[1]
 _ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
 
@@ -27,7 +29,7 @@ def typed_path(path: str | os.PathLike[str]) -> Path:
     """Return the path that a person typed. Unlike `Path.expanduser`, this lets a file be called "~notes.txt"."""
     if isinstance(path, str) and not os.path.lexists(path):  # a file manager puts quotes round it
         path = re.sub(r"""^(["'])(.*)\1$""", r"\2", path.strip())
-    return Path(os.path.expanduser(path))  # noqa: PTH111
+    return user_path(path)
 
 
 def data_folder() -> Path:
