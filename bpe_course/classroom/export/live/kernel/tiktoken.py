@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from heapq import heappop, heappush
+from typing import Any
 
 import regex
 
 from bpe_core import PATTERNS, chunks
+from bpe_core.encoding import Ranks, apply_merges
+from bpe_core.terms import BYTES
 
 
 class Encoding:
@@ -45,27 +47,20 @@ class Encoding:
         return {i: token for token, i in self._mergeable_ranks.items()} | special
 
     def _merged(self, chunk: bytes) -> list[int]:
-        """Glue whichever neighbours make the token of lowest rank, the leftmost first, until none make one."""
+        """Glue whichever neighbours spell the token of lowest rank, until no two spell a token."""
         ranks = self._mergeable_ranks
         if chunk in ranks:
             return [ranks[chunk]]
-        end_of = {i: i + 1 for i in range(len(chunk))}  # each token's end, by its start
-        start_of = {i + 1: i for i in range(len(chunk))}
-        heap: list[tuple[int, int, int, int]] = []
+        letters, every_id = [ranks[BYTES[value]] for value in chunk], range(self.n_vocab)
+        return apply_merges(letters, _RanksBySpelling(self), made=every_id, limit=self.n_vocab)
 
-        def offer(joint: int) -> None:
-            if joint in start_of and joint in end_of:
-                start, end = start_of[joint], end_of[joint]
-                if (glued := chunk[start:end]) in ranks:
-                    heappush(heap, (ranks[glued], start, joint, end))
 
-        for joint in range(len(chunk)):
-            offer(joint)
-        while heap:
-            _, start, joint, end = heappop(heap)
-            if end_of.get(start) == joint and end_of.get(joint) == end:  # no other merge has come between
-                del end_of[joint], start_of[joint]
-                end_of[start], start_of[end] = end, start
-                offer(start)
-                offer(end)
-        return [ranks[chunk[start:end]] for start, end in end_of.items()]
+class _RanksBySpelling(Ranks):
+    """tiktoken has no list of merges. The rank of a pair is the ID of the token that the pair spells."""
+
+    def __init__(self, encoding: Encoding) -> None:
+        self.ids, self.tokens = encoding._mergeable_ranks, encoding._tokens
+
+    def get(self, pair: tuple[int, int], default: Any = None) -> Any:
+        left, right = map(self.tokens.get, pair)
+        return self.ids.get(left + right, default) if left and right else default
