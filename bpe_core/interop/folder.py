@@ -17,9 +17,8 @@ MORE_TEMPLATES = "additional_chat_templates"
 # vocab.json, merges.txt and tokenizer.model are not among them: they repeat the vocabulary, and would go stale.
 COMPANIONS = [SETTINGS, ROLES, ADDED, TEMPLATE, "chat_template.json", "normalizer.json", MODEL_CONFIG]
 _NAMED_TEMPLATE = re.compile(rf"{MORE_TEMPLATES}/(\w[\w. -]*)\.jinja")
-_MAIN_ROLES = [
-    f"{role}_token" for role in ["bos", "eos", "unk", "sep", "pad", "cls", "mask"]
-]  # in order of ID
+# transformers gives IDs to these in this order.
+_MAIN_ROLES = [f"{role}_token" for role in ["bos", "eos", "unk", "sep", "pad", "cls", "mask"]]
 # The flags of a special token that is matched just as it is typed.
 AS_TYPED = {"single_word": False, "lstrip": False, "rstrip": False, "normalized": False, "special": True}
 
@@ -57,6 +56,7 @@ def parsed(files: Files, name: str) -> Part:
 
 
 def written(content: Part) -> str:
+    """Return the text of a JSON file that holds `content`."""
     return json.dumps(content, ensure_ascii=False, indent=1)
 
 

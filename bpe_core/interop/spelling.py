@@ -73,9 +73,11 @@ class Spelling:
         return letters
 
     def is_letter(self, name: str) -> bool:
+        """Say whether a name stands for one character or one byte, once any prefix and suffix are taken off."""
         bare = name.removesuffix(self.suffix) or name
         bare = bare.removeprefix(self.prefix) or bare
         return len(bare) == 1 and (not self.in_bytes or bare in VISIBLE_BYTES)
 
     def glue(self, left: str, right: str) -> str:
+        """Return the name of the token that two others make: "un" and "##tie" make "untie"."""
         return left + right[len(self.prefix) :]

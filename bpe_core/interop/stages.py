@@ -73,6 +73,7 @@ class Stages:
         return str(decoder.decode(names)) if decoder and names else " ".join(names)
 
     def is_one_chunk(self, text: str) -> bool:
+        """Say whether the file's pre-tokenizer leaves `text` in one piece."""
         splitter = self._library.pre_tokenizer
         return splitter is None or len(splitter.pre_tokenize_str(text)) <= 1
 

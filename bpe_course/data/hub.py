@@ -137,9 +137,8 @@ def _companions(repository: str) -> list[str]:
         with drafts_beside(listing):  # fails at once in a read-only folder, which no answer could complete
             offered = list_files(repository, REVISIONS.get(repository))
         names = [name for name in offered if belongs(name) and name != TOKENIZER]
-        names.sort(
-            key=ESSENTIAL.__contains__
-        )  # these come last, so a half-fetched folder never serves offline
+        # The essential files come last, so that a half-fetched folder never serves offline.
+        names.sort(key=ESSENTIAL.__contains__)
         write_whole(listing, json.dumps(names))
     except OSError as error:
         raise TokenizerUnavailable(repository, reason_for(error)) from None

@@ -29,6 +29,7 @@ def teach(
     english: str = "",
     report: Report = lambda doing, share: None,
 ) -> Taught:
+    """Extend `base` on the training texts, and count the held-out text's tokens after each added merge."""
     reading = reported(training, "Reading", report)
     tok = bpe.extend(base, reading, MOST_ADDED, progress=lambda done, total: report("Merging", done / total))
     first, floor = len(base.merges), sum(tok.count_chunks([held_out]).values())

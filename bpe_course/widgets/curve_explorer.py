@@ -27,9 +27,8 @@ class CurveExplorer(Panel):
     def __init__(self, tok: bpe.Tokenizer, held_out: str, merges: int = 500, sample: str = SAMPLE) -> None:
         self.tok, self.held_out = tok, held_out
         self._scores, self._plot = cache(self._measure), cache(self._new_plot)
-        self._with_dot: plots.Curves | None = (
-            None  # a stored picture has no layers, so its marker is part of it
-        )
+        # A stored picture has no layers, so it needs a plot with the marker drawn in.
+        self._with_dot: plots.Curves | None = None
         self.merges = slider("Merges", merges, len(tok.merges))
         self.measured_on = choice("Measured on", ["held-out text", "this course's lessons"])
         self.axis = choice("Axis", ["linear", "log"])

@@ -30,9 +30,7 @@ class Report:
     updated: list[str] = field(default_factory=list)
     added: list[str] = field(default_factory=list)
     left: dict[str, str] = field(default_factory=dict)  # lessons that could not be updated, and why
-    renamed: dict[str, str] = field(
-        default_factory=dict
-    )  # copies under another name, and their lesson's name
+    renamed: dict[str, str] = field(default_factory=dict)  # each renamed copy, with its lesson's name
 
     def __str__(self) -> str:
         lines = [f"Updated {name}" for name in self.updated] + [f"Added {name}" for name in self.added]
