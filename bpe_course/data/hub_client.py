@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from huggingface_hub.utils import build_hf_headers, http_backoff  # type: ignore
 
 from bpe_core.interop.folder import COMPANIONS
 
+from . import network
 from .network import DAMAGED, UNWRITABLE, answer_of, cause_of, progress_bar, progress_stream
 from .places import PREPARE
 
@@ -43,17 +45,15 @@ def list_files(repository: str, revision: str | None) -> list[str]:
     """Return the names of a repository's files. A mirror that lists none is asked for each companion by name."""
 
     def ask(token: bool | None) -> list[str]:
-        try:
-            listed = answer_of(
-                _server(), partial(hf.HfApi().model_info, repository, revision=revision, token=token)
-            )
-            return [file.rfilename for file in listed.siblings or []]
-        except errors.HfHubHTTPError:
-            return [
-                name
-                for name in COMPANIONS
-                if _exists(hf.hf_hub_url(repository, name, revision=revision), token)
-            ]
+        _hub_must_answer()
+        url = f"{constants.ENDPOINT}/api/models/{repository}" + (f"/revision/{revision}" if revision else "")
+        options: dict[str, Any] = {"headers": build_hf_headers(token=token), "timeout": network.SILENCE}
+        listing = http_backoff("GET", url, retry_on_status_codes=429, retry_on_exceptions=(), **options)
+        with suppress(ValueError, LookupError, TypeError):
+            if names := [file["rfilename"] for file in listing.json()["siblings"]]:
+                return names
+        urls = {name: hf.hf_hub_url(repository, name, revision=revision) for name in COMPANIONS}
+        return [name for name, url in urls.items() if _exists(url, token)]
 
     return _call(ask, "list of files")
 
@@ -89,16 +89,22 @@ def _server() -> str:
 
 def _exists(url: str, token: bool | None) -> bool:
     try:
-        return bool(answer_of(_server(), partial(hf.get_hf_file_metadata, url, token=token)))
+        return bool(hf.get_hf_file_metadata(url, token=token, retry_on_errors=True))
     except errors.HfHubHTTPError as error:
         if error.response.status_code != 404 or isinstance(error, errors.RepositoryNotFoundError):
             raise
         return False
 
 
+def _hub_must_answer() -> None:
+    with network.reading_certificates():
+        session = hf.get_session()
+    answer_of(_server(), partial(session.head, constants.ENDPOINT, follow_redirects=False))
+
+
 def _must_be_in_reach(url: str, token: bool | None) -> None:
     """Fail quickly if the hub, or the server that stores the file, is blocked. The library would try for minutes."""
-    answer_of(_server(), partial(hf.get_session().head, constants.ENDPOINT, follow_redirects=False))
+    _hub_must_answer()
     once_more: dict[str, Any] = {"max_retries": 1, "retry_on_exceptions": ()}
     once_more["retry_on_status_codes"] = (500, 502, 503, 504)
     ask = partial(http_backoff, "HEAD", url, headers=build_hf_headers(token=token), **once_more)

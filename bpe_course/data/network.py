@@ -60,11 +60,23 @@ def cause_of(error: BaseException) -> str:
         return NO_ANSWER
     if isinstance(error, httpx2.RemoteProtocolError | httpx2.ReadError):
         return "the download was cut short"
-    if "certificate" in str(error).lower():
+    if isinstance(error, httpx2.HTTPError) and "certificate" in str(error).lower():
         return "no secure connection: if the network has its own certificate, add it to the system's store"
     if isinstance(error, httpx2.HTTPError):
         return "there is no connection to the server"
     return str(error)
+
+
+@contextmanager
+def reading_certificates() -> Iterator[None]:
+    """Explain a failure to read a certificate. Python's own error does not say which file it means."""
+    try:
+        yield
+    except OSError:
+        raise ConnectionError(
+            "a certificate file cannot be read: check SSL_CERT_FILE, REQUESTS_CA_BUNDLE, "
+            "and pip's cert and client-cert"
+        ) from None
 
 
 @contextmanager

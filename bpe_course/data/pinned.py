@@ -84,6 +84,7 @@ def _in_plain_words() -> Iterator[None]:
         raise ConnectionError(network.cause_of(error)) from None
 
 
+@network.reading_certificates()
 def _client(url: str, settings: dict[str, Any]) -> Any:
     """Make a client for `url` that uses the proxy, certificates and login in pip's `settings`."""
     trust = httpx2.create_ssl_context()  # the system's own store
@@ -132,6 +133,13 @@ class _Client(PyPIClient):
         if response.is_error or not stream:
             response.read()
         return response.raise_for_status()
+
+    @contextmanager
+    def get_stream(self, url: str, **_: Any) -> Iterator[httpx2.Response]:
+        """Keep a file's bytes as they are. Some servers label a .tar.gz as compressed only for the journey."""
+        with self.stream("GET", url, headers={"Accept-Encoding": "identity"}) as response:
+            response.headers.pop("Content-Encoding", None)
+            yield response
 
     def iter_secure_origins(self) -> Iterator[tuple[str, str, str]]:
         yield "*", "*", "*"  # plain HTTP is safe for a file whose hash is known

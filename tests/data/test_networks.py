@@ -1,5 +1,6 @@
 """Downloads on real networks: stale logins, busy servers, inspected TLS, and Hugging Face's own cache."""
 
+import gzip
 import json
 import logging
 import os
@@ -226,11 +227,39 @@ def test_a_folder_has_what_transformers_reads_and_is_not_asked_for_again(empty, 
     assert hub_folder(NAME) == hub_path(NAME).parent and network.asked == []
 
 
-def test_a_mirror_that_lists_no_files_is_asked_for_each_by_name(empty, network):
+@pytest.mark.parametrize("listing", [Answer(status=404), Answer(b"<html>"), Answer(b'{"id": "a"}')])
+def test_a_mirror_that_lists_no_files_is_asked_for_each_by_name(empty, network, listing):
     network.answers = {on_the_hub(NAME, name): Answer(status=404) for name in COMPANIONS}
     put_on_the_hub(network, NAME, FOLDER)
-    network.answers[listing_of(NAME)] = Answer(status=404)
+    network.answers[listing_of(NAME)] = listing
     assert names_in(hub_folder(NAME)) == set(FOLDER)
+
+
+@pytest.mark.parametrize("is_listed", [True, False])
+def test_a_rate_limit_on_the_list_of_files_is_waited_out_too(empty, network, waits, is_listed):
+    network.answers = {on_the_hub(NAME, name): Answer(status=404) for name in COMPANIONS}
+    put_on_the_hub(network, NAME, FOLDER)
+    if not is_listed:
+        network.answers[listing_of(NAME)] = Answer(status=404)
+    path = listing_of(NAME) if is_listed else on_the_hub(NAME, "config.json")
+    later, limited = network.answers[path], Answer(status=429, headers={"RateLimit": '"api";r=0;t=50'})
+    network.answers[path] = lambda asked: later if waits else limited
+    assert names_in(hub_folder(NAME)) == set(FOLDER) and waits == [51]
+
+
+def test_a_missing_certificate_file_is_not_blamed_on_the_data_folder(empty, network, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "gone.pem"))
+    with pytest.raises(DataUnavailable, match="check SSL_CERT_FILE"):
+        hub_file(NAME)
+    with pytest.raises(ConnectionError, match="check SSL_CERT_FILE"):
+        pinned.download_pinned(f"{network.url}/a", DIGEST, tmp_path / "a")
+
+
+def test_an_archive_that_is_labelled_as_gzip_keeps_its_bytes(network, tmp_path):
+    archive = gzip.compress(FILE)
+    network.answers["/a"] = Answer(archive, headers={"Content-Encoding": "gzip"})
+    pinned.download_pinned(f"{network.url}/a", sha256(archive).hexdigest(), tmp_path / "a")
+    assert (tmp_path / "a").read_bytes() == archive
 
 
 @pytest.mark.parametrize("name", ["config.json", "chat_template.jinja"])
