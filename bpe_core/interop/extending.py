@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import reduce
 from typing import TYPE_CHECKING
 
 import regex
 
 from ..terms import Learn, Merge
 from .rewriting import grown, refuse_ordinary_names
-from .spelling import FALLBACK, Spelling
+from .spelling import FALLBACK, Spelling, spelled_bytes
 from .stages import Piece
 
 if TYPE_CHECKING:
@@ -21,6 +20,9 @@ def trained_further(tok: "Opened", counts: Mapping[Piece, int], learn: Learn, sp
     if taken := [name for name in special if name in tok.model.vocab or name in tok.stages.ids]:
         raise ValueError(f"{taken[0]!r} is an ordinary token of this file, so it cannot become a special one")
     refuse_ordinary_names(tok, special)
+    for name in special if tok.base == "bytes" else ():
+        if spelled_bytes(name) != name.encode():
+            raise ValueError(f"this file's decoder would garble {name!r}: choose a name without accents")
     chunks = {chunk: times for chunk, times in counts.items() if isinstance(chunk, str)}
     spelling, fits = tok.model.spelling, _may_be_a_token(tok.model.spelling)
     merged = (chunk for chunk in chunks if tok.model.whole(chunk, tok.limit) is None)
@@ -40,14 +42,16 @@ def _new_merges(tok: "Opened", chunks: Mapping[str, int], learn: Learn, reserved
     names = [tok.model.names[i] for i in codes]
     taken = {*tok.model.vocab, *tok.stages.ids, *reserved}
     stand_ins = {tok.model.unknown, *tok.special, *(FALLBACK if spelling.fallback else ())}
+    barred = {code for code, name in zip(codes.values(), names) if name in stand_ins}
+    endings = [spelling.glue("", name) for name in names]  # what each token adds to the one before it
 
     def name_of(run: str) -> str:
-        return reduce(spelling.glue, [names[ord(code)] for code in run])
+        return names[ord(run[0])] + run[1:].translate(endings)
 
     def claim(run: str) -> bool:
         """Say whether a token may be made. One that the file has already would get no new ID."""
         name = name_of(run)
-        if name in taken or not fits(name) or any(names[ord(code)] in stand_ins for code in run):
+        if name in taken or not fits(name) or any(code in run for code in barred):
             return False
         taken.add(name)
         return True

@@ -10,7 +10,10 @@ _CONVERT = (
     "To get a tokenizer.json, open its folder with transformers' "
     '`AutoTokenizer.from_pretrained(folder{})`, and call `.save_pretrained("new_folder")` on the result'
 )
-_PLAINLY = _CONVERT.format("")
+_PLAINLY = _CONVERT.format("") + (
+    ". If the folder has no tokenizer_config.json, write the model's class, such as GPT2Tokenizer, "
+    "in place of AutoTokenizer"
+)
 _TEKKEN = f"in Mistral's tekken format. {_PLAINLY}"
 _BY_CONTENT = {  # how a file begins, and what it then is
     rb"version https://git-lfs": "only Git LFS's note of where the file is: run `git lfs pull`",

@@ -1,6 +1,7 @@
 """Writing a folder for transformers' `AutoTokenizer`, which then gives the same IDs as we do."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 from ..storage import FilePath, user_path, write_whole
@@ -57,13 +58,15 @@ def save_transformers(
     files = {name: text for name, text in tok.files.items() if name != MODEL_CONFIG}  # that is the model's
     if (settings := _settings(tok)) != parsed(files, SETTINGS):
         files[SETTINGS] = written(settings)
-    if eos:
-        _set_role(files, "eos_token", eos)
-    if pad := pad or (None if "pad_token" in tok.roles else eos):
-        _set_role(files, "pad_token", pad)
-    if chat_template is not None:
-        _set_template(files, chat_template)
-    _write(user_path(folder), files, tok, overwrite)
+    pad = pad or (None if "pad_token" in tok.roles else eos)
+    choose = partial(_with_choices, eos=eos, pad=pad, template=chat_template)
+    files, target = choose(files), user_path(folder)
+    there = read_companions(target)
+    _refuse_overruling_folder(target, there.pop(MODEL_CONFIG, "{}"), tok)
+    if not overwrite:  # what the tokenizer came with, and what you choose anew, is yours to replace
+        others = {name for name in there if there[name] != tok.files.get(name)}
+        _refuse_loss(target, {name: text for name, text in choose(there).items() if name in others}, files)
+    _write(target, files, stale=there.keys() - files.keys())
 
 
 def _settings(tok: Opened) -> Part:
@@ -103,10 +106,15 @@ def _change(files: dict[str, str], name: str, **values: object) -> None:
     files[name] = written(parsed(files, name) | values)
 
 
-def _set_role(files: dict[str, str], role: str, token: str) -> None:
-    """Give a token its job, in each of the files that can record one."""
-    for name in files.keys() & {SETTINGS, ROLES}:
-        _change(files, name, **{role: token})
+def _with_choices(files: Files, eos: str | None, pad: str | None, template: str | None) -> dict[str, str]:
+    """Return a folder's files with these choices written in. A token's job goes in each file that records one."""
+    files = dict(files)
+    if roles := {role: token for role, token in [("eos_token", eos), ("pad_token", pad)] if token}:
+        for name in files.keys() & {SETTINGS, ROLES}:
+            _change(files, name, **roles)
+    if template is not None:
+        _set_template(files, template)
+    return files
 
 
 def _set_template(files: dict[str, str], template: str) -> None:
@@ -120,29 +128,49 @@ def _set_template(files: dict[str, str], template: str) -> None:
         _change(files, SETTINGS, chat_template=template)
 
 
-def _write(folder: Path, files: Files, tok: Opened, overwrite: bool) -> None:
-    """Write the files, unless transformers would overrule them there or another tokenizer would be lost."""
-    there = read_companions(folder)
-    model_type = parsed({MODEL_CONFIG: there.pop(MODEL_CONFIG, "{}")}, MODEL_CONFIG).get("model_type")
+def _refuse_overruling_folder(folder: Path, model_config: str, tok: Opened) -> None:
+    """Raise if something else in the folder would make transformers ignore our files."""
+    model_type = parsed({MODEL_CONFIG: model_config}, MODEL_CONFIG).get("model_type")
     if model_type in FORCED and not _builds_the_same(class_called(FORCED[model_type]), tok):
         raise ValueError(
             f"beside a {model_type} model, transformers would give other IDs: choose an empty folder"
         )
     if (folder / "tekken.json").exists():
         raise ValueError(f"transformers would read {folder / 'tekken.json'} in place of ours: move it first")
-    if not overwrite:
-        lost = [file for file in vocabulary_files(folder)[:1] if not _vocabulary_lives_on(file, files)]
-        lost += [folder / name for name in there if not _companion_lives_on(name, there, files, tok)]
-        if lost:
-            raise ValueError(
-                f"{lost[0]} is another tokenizer's. Choose an empty folder, or replace it with overwrite=True."
-            )
+
+
+def _refuse_loss(folder: Path, old: Files, new: Files) -> None:
+    """Raise if the `new` files lack part of the folder's vocabulary, or of its `old` settings and templates."""
+    advice = "Choose an empty folder, or replace it with overwrite=True."
+    for file in vocabulary_files(folder)[:1]:
+        if not _vocabulary_lives_on(file, new):
+            raise ValueError(f"{file} is another tokenizer's. {advice}")
+    for name, text in old.items():
+        if name not in new or not name.endswith(".json"):
+            if text != new.get(name):
+                raise ValueError(f"{folder / name} is another tokenizer's. {advice}")
+        elif lost := _lost_keys(parsed(old, name), parsed(new, name)):
+            raise ValueError(f"{folder / name} would lose its setting of {lost[0]}. {advice}")
+
+
+def _lost_keys(old: Part, new: Part) -> list[str]:
+    """Return the keys whose values `new` lacks or changes. A table, such as that of added tokens, may grow."""
+
+    def is_kept(value: object, other: object) -> bool:
+        if isinstance(value, dict) and isinstance(other, dict):
+            return value.items() <= other.items()
+        return value == other
+
+    return [key for key, value in old.items() if not is_kept(value, new.get(key))]
+
+
+def _write(folder: Path, files: Files, stale: set[str]) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         if (folder / name).is_symlink():  # in Hugging Face's cache, other models may share what it points to
             (folder / name).unlink()
         write_whole(folder / name, text)
-    for name in there.keys() - files.keys():  # the old tokenizer's template, say, would overrule ours
+    for name in stale:  # the old tokenizer's template, say, would overrule ours
         (folder / name).unlink()
 
 
@@ -163,10 +191,3 @@ def _contents(layout: Part) -> tuple[dict[str, int], list[tuple[str, str]], Part
     tokens = layout["model"].pop("vocab")
     tokens |= {token["content"]: token["id"] for token in layout.pop("added_tokens", None) or []}
     return tokens, list(zip(*merge_sides(layout["model"].pop("merges")))), layout
-
-
-def _companion_lives_on(name: str, there: Files, files: Files, tok: Opened) -> bool:
-    """Say whether a file beside the tokenizer.json is the one that `tok` came with, or loses nothing."""
-    if there[name] in (tok.files.get(name), files.get(name)):
-        return True
-    return name == SETTINGS and parsed(there, name).items() <= parsed(files, name).items()

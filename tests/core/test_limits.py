@@ -158,3 +158,13 @@ def test_a_chat_template(tmp_path):
 def test_a_long_text_without_spaces_given_twice(letters, base):
     line = f"import random; bpe.train([''.join(random.Random(1).choices({letters!r}, k=600_000))] * 2, 64_000, base={base!r}, split='none')"
     assert_refused([line], ["pass the limit"])
+
+
+@capped
+@pytest.mark.sweep
+def test_extending_an_opened_file_on_such_a_text(tmp_path):
+    text = "''.join(random.Random(1).choices('bcdfgjkmpqvwxyz', k=600_000))"
+    line = (
+        f"import random; bpe.extend(from_huggingface({str(write_folder(tmp_path))!r}), [{text}] * 2, 64_000)"
+    )
+    assert_refused([line], ["pass the limit"])

@@ -70,6 +70,12 @@ def test_a_chat_that_cannot_be_counted(tmp_path, template, messages, cause):
         encode_chat(tok, messages)
 
 
+def test_a_tokenizer_of_ours_takes_a_template_and_keeps_a_typed_marker_as_text():
+    tok = bpe.train("abab", 1, special=["<end>"])
+    chat, template = [{"role": "user", "content": "ab<end>"}], "{{ messages[0].content }}<end>"
+    assert encode_chat(tok, chat, chat_template=template) == [*tok.encode("ab<end>"), tok.special["<end>"]]
+
+
 def test_a_tokenizer_of_ours_has_no_template():
     with pytest.raises(ValueError, match="has no chat template"):
         encode_chat(bpe.train("abab", 1), HELLO)

@@ -6,6 +6,8 @@ from typing import Any
 
 from bpe_core import Tokenizer
 from bpe_core.interop import Opened
+from bpe_core.interop.folder import TOKENIZER
+from bpe_core.interop.huggingface import tokenizer_json
 
 from .markers import MarkerGuard
 from .messages import Turn, plain_data, text_parts, turns_of
@@ -36,7 +38,7 @@ def encode_chat(
     model to finish. `chat_template` is a template, or the name of one, to use in place of the default.
     `variables` go to the template, as in `add_generation_prompt=False` or `tools=[...]`.
     """
-    opened = _opened(tok)
+    opened = _opened(tok, has_template=chat_template is not None)
     template = _template(opened, chat_template, with_tools=variables.get("tools") is not None)
     given = _options(variables, continue_final_message) | {"messages": turns_of(messages)}
     guard = MarkerGuard(opened, template, allow_special, given)
@@ -45,15 +47,15 @@ def encode_chat(
     return guard.encode(_left_open(template, given) if continue_final_message else render(template, given))
 
 
-def _opened(tok: Tokenizer | Opened) -> Opened:
+def _opened(tok: Tokenizer | Opened, has_template: bool) -> Opened:
+    """Return `tok` as transformers would find it in a folder."""
     if isinstance(tok, Opened):
         return tok
     if not isinstance(tok, Tokenizer):
         raise TypeError(f"tok takes a tokenizer from from_huggingface, not {type(tok).__name__}")
-    raise ValueError(
-        "a tokenizer of ours has no chat template. Give it one with "
-        "save_transformers(tok, folder, chat_template=...), and then open that folder with from_huggingface."
-    )
+    if not has_template:
+        raise ValueError("a tokenizer of ours has no chat template. Give it one with chat_template=.")
+    return Opened({TOKENIZER: tokenizer_json(tok)})
 
 
 def _template(tok: Opened, chosen: str | None, with_tools: bool) -> str:

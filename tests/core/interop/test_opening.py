@@ -151,7 +151,7 @@ SENTENCEPIECE = b"\n\x0e\n\x05<unk>\x15\x00\x00\x00\x00\x18\x02"
     ("name", "content", "said"),
     [
         ("vocab.json", '{"a": 0, "model": 1}', "vocab.json and merges.txt.*save_pretrained"),
-        ("merges.txt", "#version: 0.2\na b\n", "vocab.json and merges.txt.*save_pretrained"),
+        ("merges.txt", "#version: 0.2\na b\n", "vocab.json and merges.txt.*save_pretrained.*GPT2Tokenizer"),
         ("tokenizer.model", SENTENCEPIECE, "SentencePiece.*save_pretrained"),
         ("tokenizer.model.v3", SENTENCEPIECE, "SentencePiece.*save_pretrained"),
         ("tokenizer.model", "IQ== 0\nIg== 1\n", "tiktoken file.*from_tiktoken"),  # as Llama 3's is

@@ -253,7 +253,7 @@ def test_another_tokenizer_is_replaced_only_with_overwrite(tmp_path, files):
     if files.get("tokenizer__json", "") is None:
         (target / "tokenizer.json").unlink()
     before = contents(target)
-    with pytest.raises(ValueError, match=r"another tokenizer's.*overwrite=True"):
+    with pytest.raises(ValueError, match=r"(another tokenizer's|lose its setting of).*overwrite=True"):
         save_transformers(tok, target)
     assert contents(target) == before
     save_transformers(tok, target, overwrite=True)
@@ -273,6 +273,30 @@ def test_a_tokenizer_may_replace_what_it_extends_but_not_the_reverse(tmp_path):
     assert assert_gives_our_ids(more, tmp_path).pad_token_id == more.special["[PAD]"]
     with pytest.raises(ValueError, match="overwrite=True"):
         save_transformers(tok, tmp_path)
+
+
+def test_shipping_again_changes_what_is_chosen_and_names_what_would_be_lost(tmp_path):
+    tok = bpe.train("abab", 1, special=["<e>", "<p>"])
+    save_transformers(tok, tmp_path, eos="<e>", chat_template="old")
+    save_transformers(tok, tmp_path, eos="<e>", pad="<p>", chat_template="new")
+    theirs = AutoTokenizer.from_pretrained(tmp_path)
+    assert (theirs.pad_token, theirs.chat_template) == ("<p>", "new")
+    with pytest.raises(ValueError, match=r"lose its setting of chat_template.*overwrite=True"):
+        save_transformers(tok, tmp_path, eos="<e>")
+
+
+def test_a_shipped_folder_takes_an_extension_with_one_more_special_token(tmp_path, hub_tokenizers):
+    tok = from_huggingface(hub_folder("HuggingFaceTB/SmolLM2-135M-Instruct"))
+    save_transformers(tok, tmp_path)
+    save_transformers(more := bpe.extend(tok, [], 0, special=["[PAD]"]), tmp_path, pad="[PAD]")
+    assert AutoTokenizer.from_pretrained(tmp_path).pad_token_id == more.special["[PAD]"]
+
+
+def test_a_special_token_that_the_decoder_would_garble_is_refused(tmp_path):
+    tok = from_huggingface(write_folder(tmp_path))
+    with pytest.raises(ValueError, match="would garble '<é>'"):
+        bpe.extend(tok, [], 0, special=["<é>"])
+    assert bpe.extend(tok, [], 0, special=["<ಕ>"]).decode([tok.next_id]) == "<ಕ>"
 
 
 def test_a_tekken_file_is_refused_even_with_overwrite(tmp_path):
