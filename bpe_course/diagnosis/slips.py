@@ -32,7 +32,7 @@ SLIPS = [  # what was written, what was meant, and the difference
     ("A.extend(B)", "A.append(B)", TAKEN_APART),
     ("A += B", "A.append(B)", TAKEN_APART),
     ("A = B", "A = B.copy()", "`=` makes no copy: `{A}` and `{B}` are one thing under two names."),
-    ("A = B", "A = [B]", "A list is wanted here, with `{B}` as its one item."),
+    ("A = B", "A = B if B == [] else [B]", "A list is wanted here, with `{B}` as its one item."),
     ("A = B", "A += B", REPLACED),
     ("A[B] = C", "A[B] = A.get(B, 0) + C", REPLACED),
     ("A.update(B)", "A.update((key, A.get(key, 0) + n) for key, n in B.items())", REPLACED),

@@ -240,6 +240,11 @@ def test_a_test_that_is_true_or_false_is_not_taken_for_a_lost_zero():
     assert "counts as false" not in said
 
 
+def test_an_empty_list_is_not_blamed_for_a_slice_that_drops_the_first_item():
+    said = toy("return list(x)", WORDS, "out = []\nout += x\nreturn out[1:]").diagnosis
+    assert "Look at `1`" in said and "A list is wanted" not in said
+
+
 def test_a_search_that_an_edit_merely_disables_is_not_blamed_on_the_keys():
     wrong = "d = {'ab': 1}\nif x[0] in d:\n return 0\nreturn len(x)"
     said = toy("return len(x)", WORDS, wrong).diagnosis

@@ -48,6 +48,11 @@ def _encoding_cases() -> list[Case]:
     ]
 
 
+def _decoding_cases() -> list[Case]:
+    lists = [*strings("0123", 3), "3102" * 30]
+    return [(list(map(int, ids)), vocab) for ids in lists for vocab in VOCABULARIES]
+
+
 def _long_encoding_case(share: float) -> Case:
     text, merges = long_text(1000 * share), english_merges(20)
     return text, merges, make_vocab(sorted(set(text)), merges)
@@ -157,7 +162,7 @@ EXERCISES = [
     ),
     Exercise(
         decode,
-        lambda: [(list(map(int, ids)), vocab) for ids in strings("0123", 3) for vocab in VOCABULARIES],
+        _decoding_cases,
         [
             "`vocab[i]` is the token with ID `i`.",
             '`"".join(pieces)` puts strings together with nothing between.',

@@ -9,7 +9,7 @@ ANSWERS = [
     ),
     (
         "def decode(ids, v):\n return ''.join(map(v.__getitem__, ids))",
-        [("''", "' '", "adds spaces"), ("''.join", "list", "Join them"), ("ids))", "ids)).strip()", "strip")],
+        [("''", "' '", "adds spaces"), ("''.join", "list", "Join them"), ("ids))", "ids)).strip()", "strip"), ("ids))", "ids[:12]))", "loses")],
     ),
     (
         "def replay_by_rank(text, merges):\n t = list(text)\n"
