@@ -34,6 +34,11 @@ class Program:
         return [statement for statement in self.statements if self.name in statement.binds]
 
     @property
+    def is_only_lent(self) -> bool:
+        """Say whether it takes its function from `yours`, and does not define it itself."""
+        return any(map(_is_loan, self.definitions[-1:]))
+
+    @property
     def asks_for(self) -> set[str]:
         """Name the exercises whose functions it asks `yours` for."""
         calls = (call for statement in self.statements for call in calls_of_yours(statement.tree))
@@ -74,12 +79,16 @@ def calls_of_yours(tree: ast.AST) -> list[ast.Call]:
     return [call for call in named if all(isinstance(name, ast.Constant) for name in call.args)]
 
 
+def _is_loan(statement: Statement) -> bool:
+    """Say whether the statement is a line such as `merge = yours("merge")`."""
+    return isinstance(tree := statement.tree, ast.Assign) and tree.value in calls_of_yours(tree)
+
+
 def without_loans(name: str, statements: Sequence[Statement]) -> list[Statement]:
     """Let `name` mean the learner's own answer, even if a later line such as `merge = yours("merge")` took it."""
     result = list(statements)
     for place in reversed([n for n, statement in enumerate(statements) if name in statement.binds]):
-        tree = statements[place].tree
-        if not isinstance(tree, ast.Assign) or tree.value not in calls_of_yours(tree):
+        if not _is_loan(statements[place]):
             return result
         result[place] = statements[place].renamed(name, f"lent_{name}")
     return list(statements)  # there is no answer but the loan

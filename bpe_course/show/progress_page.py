@@ -5,11 +5,16 @@ from collections.abc import Sequence
 from ..exercises.catalogue import find
 from ..lessons import Lesson, notebooks
 from ..tutor.checking import check_changed_answers
-from ..views.markup import Html, join, line, notice, prose, table, tag
+from ..views.markup import Html, aside, join, line, notice, prose, table, tag
 from ..views.states import Kind, State, badge, explanation
 from ..workspace import course_folder, progress_in
 from ..workspace.folder import copy_of
 from ..workspace.progress import Progress
+
+OLD_CHECKS = (
+    "Some of these results come from before the kernel last started. "
+    "If you have changed your code since, run all the cells, and then run this one again."
+)
 
 
 def progress(lesson: str | None = None) -> Html:
@@ -17,10 +22,10 @@ def progress(lesson: str | None = None) -> Html:
     chosen = next((each for each in notebooks() if each.id == lesson), None)
     if lesson is not None and not chosen:
         raise ValueError(f'No lesson has the ID {lesson!r}. The project has "project".')
-    check_changed_answers()
+    checked_here = check_changed_answers()
     so_far = progress_in(course_folder())
     faults = (notice(prose(fault), tone="bad") for fault in so_far.faults)
-    return join(*faults, _points(so_far, chosen) if chosen else _whole_course(so_far))
+    return join(*faults, _points(so_far, chosen, checked_here) if chosen else _whole_course(so_far))
 
 
 def _whole_course(progress: Progress) -> Html:
@@ -36,7 +41,7 @@ def _whole_course(progress: Progress) -> Html:
     )
 
 
-def _points(progress: Progress, lesson: Lesson) -> Html:
+def _points(progress: Progress, lesson: Lesson, checked_here: set[str]) -> Html:
     states = [progress.states[name] for name in lesson.exercises]
     rows = [
         (
@@ -45,8 +50,14 @@ def _points(progress: Progress, lesson: Lesson) -> Html:
         )
         for state in states
     ]
+    has_old_checks = any(
+        state.kind is not Kind.NOT_TRIED for state in states if state.name not in checked_here
+    )
     return join(
-        line(tag("b", progress.points(lesson))), _reasons_and_key(states), table(["Exercise", "Points"], rows)
+        line(tag("b", progress.points(lesson))),
+        aside(OLD_CHECKS) if has_old_checks else "",
+        _reasons_and_key(states),
+        table(["Exercise", "Points"], rows),
     )
 
 

@@ -9,7 +9,7 @@ from ..answers.history import shell, statements_run
 from ..answers.program import Program, without_loans
 from ..answers.statements import Statement
 from ..answers.verdict import Verdict, unsolved
-from ..exercises.catalogue import find
+from ..exercises.catalogue import catalogue, find
 from ..exercises.exercise import Exercise, Function
 from ..lessons import source
 from ..views import feedback
@@ -17,11 +17,17 @@ from ..views.markup import Html, aside, join, line, notice, prose
 from ..views.states import Kind, explanation
 from ..workspace.folder import cell_setting, course_folder
 from ..workspace.keeping import record_check
+from ..workspace.releases import exercises_gone
 from ..workspace.states import standings
 from ..workspace.tokenizer_file import NAME
 from .finding import examine, judge_for
 from .lending import Loan, loan_of
 from .result import Result
+
+NOT_A_FUNCTION = (
+    "check needs a function, and was given the value {}. "
+    "Write only the function's name, as in check(merge). Do not call it, or put it in quotes."
+)
 
 solved: dict[str, Function] = {}  # the functions that passed their latest check, in this kernel
 listeners: WeakSet[Any] = WeakSet()  # widgets to refresh when `solved` may have changed
@@ -31,7 +37,9 @@ _checked: dict[str, set[Statement]] = {}  # the statements that each answer had 
 def check(function: Function) -> Result:
     """Try the learner's function on its exercise, found by the function's name. A wrong one never raises."""
     try:
-        exercise = asked_about(function if callable(function) else f"the value {function!r}")
+        if not callable(function):
+            raise ValueError(NOT_A_FUNCTION.format(f"{function!r:.60}"))
+        exercise = asked_about(function)
     except ValueError as error:
         return Result(False, "unsolved", notice(error, tone="bad"))
     verdict, remarks = _check_answer(exercise, function)
@@ -45,13 +53,14 @@ def check(function: Function) -> Result:
 def _check_answer(exercise: Exercise, function: Function) -> tuple[Verdict, Html]:
     """Judge and record the answer in this notebook. Give its verdict, and what to show under the verdict."""
     name, loan = exercise.name, loan_of(exercise.name, function)
+    program = Program.of(name, without_loans(name, statements_run()))
     if loan:
-        if not loan.replaced:
+        if not loan.replaced or program.is_only_lent:
             return _check_loan(exercise, loan)
         function = loan.replaced
     verdict, only_here = examine(exercise, function)
-    program = Program.of(name, without_loans(name, statements_run()))
-    _checked[name] = set(program.statements)
+    if shell():
+        _checked[name] = set(program.statements)
     to_record = unsolved(name) if exercise.bug_hunt and _is_as_given(program) else verdict
     state, notes = record_check(name, function, to_record, only_here)
     solved.pop(name, None)
@@ -81,24 +90,35 @@ def _is_as_given(program: Program) -> bool:
 def _check_loan(exercise: Exercise, loan: Loan) -> tuple[Verdict, Html]:
     """Judge a function from `yours`, where this kernel has no answer of its own. The state does not change."""
     name = exercise.name
-    verdict = judge_for(exercise)(loan.program or loan.function)
+    remarks = explanation(standings(course_folder(), [name])[name].state)
+    if loan.function is exercise.solution:
+        ours = f"This is our `{name}`, which `yours` gave you. To check your own, run its cell."
+        return Verdict("borrowed", ours, notice(prose(ours))), remarks
     if loan.program:
         origin = f"This is the `{name}` that you kept. To have it marked, hand in its lesson or `{NAME}`."
-    else:
-        origin = f"This is our `{name}`, which `yours` gave you. To check your own, run its cell."
-    state = standings(course_folder(), [name])[name].state
-    return verdict, join(explanation(state), aside(prose(origin)))
+        remarks = join(remarks, aside(prose(origin)))
+    return judge_for(exercise)(loan.program or loan.function), remarks
 
 
-def check_changed_answers() -> None:
-    """Check again, without showing a verdict, each answer whose cells have been changed since its check."""
-    present = set(statements_run())
-    for name, statements in list(_checked.items()):
-        if not statements <= present and callable(function := shell().user_ns.get(name)):
+def check_changed_answers() -> set[str]:
+    """Check again, without showing a verdict, each answer whose code has changed since its check.
+
+    Name the exercises that this kernel has checked. It cannot tell whether the others have changed.
+    """
+    for name, checked in list(_checked.items()):
+        program, function = Program.of(name, without_loans(name, statements_run())), shell().user_ns.get(name)
+        if set(program.statements) == checked or not callable(function):
+            continue
+        if program.definitions and not program.is_only_lent:
             _check_answer(find(name), function)
+        elif any(name in statement.binds for statement in checked):  # its cell has gone, or no longer runs
+            record_check(name, function, unsolved(name), only_here="")
+    return set(_checked)
 
 
 def asked_about(function: Function | str) -> Exercise:
     """Find the exercise that is meant, for a function that was called straight from the learner's cell."""
-    cell = sys._getframe(2)
+    name, cell = getattr(function, "__name__", function), sys._getframe(2)
+    if name in exercises_gone() - catalogue().keys():
+        raise ValueError(f"The course no longer has the exercise {name}. Your answer can stay where it is.")
     return find(function, cell.f_globals | dict(cell.f_locals))

@@ -20,7 +20,7 @@ NO_FOLDER = (
     "This notebook is not in a course folder. For later lessons to run on your answers, "
     "start the course with `bpe-course`, and work in `my-course`."
 )
-ANSWER_GONE = "Its cell no longer holds your answer."
+ANSWER_GONE = "Its cell no longer holds your answer, or no longer runs."
 FAILS_IN_FILE = (
     f"It would not pass in `{NAME}`. Restart the kernel, run the cells again, and fix any that fails."
 )

@@ -10,7 +10,7 @@ from ..answers.cells import as_imported
 from ..answers.judging import Judge
 from ..answers.program import Program
 from ..answers.slicing import Slicer, needed_for
-from ..answers.statements import Statement
+from ..answers.statements import Statement, bound_in
 from ..answers.verdict import Verdict
 from ..exercises.catalogue import catalogue
 from ..lessons import digest
@@ -76,6 +76,12 @@ class KeptAnswers:
         if was_written and _is_learners(_program(name, self.file.statements)):
             return ""
         return f"It is missing from `{NAME}`. Check it again to put it there."
+
+    def how_to_undo_edits(self, in_file: Program) -> str:
+        """Say how to bring back the version that passed, naming the parts of it that the learner has edited."""
+        edited = bound_in(s for s in in_file.statements if digest(s.text) not in self.written.values())
+        delete = f"delete {named(sorted(edited))} from that file, and " if edited else ""
+        return f"To go back to the version that passed, {delete}check `{in_file.name}` again."
 
     def add(self, program: Program) -> bool:
         """Put an answer into the record, and say whether it has a form that passes beside the other answers."""

@@ -2,15 +2,17 @@
 
 import ast
 from collections import defaultdict
+from itertools import pairwise
 from uuid import uuid4
 
 from ..answers.cells import statements_in
 from ..answers.slicing import needed_for
 from ..answers.statements import Statement, bound_in
 from ..lessons import Cell, digest, exercise_set_by, source
-from .releases import Edition, slide_type
+from .releases import Edition, exercises_gone, slide_type
 
 YOUR_VERSION = "*Your version of a cell that the course has since changed. The new version follows it.*"
+OLD_ANSWER = "*Your answer to `{}`, an exercise that the course no longer has.*"
 CARRIED = "# From the earlier version of this lesson, as your next cell uses it.\n"
 RESTORED = "# The lesson's own value again, as your cell above changes it, and the next cell needs it.\n"
 
@@ -26,14 +28,7 @@ def merged(copy: list[Cell], given: Edition, lesson: list[Cell]) -> list[Cell]:
         raise ValueError("it holds none of this lesson's cells")
     edited = {key: cell for key, cell in old.items() if _is_edited(cell, given, new.get(key))}
 
-    following: dict[str, list[Cell]] = defaultdict(list)
-    anchor = ""
-    for cell_id, cell in old.items():
-        if cell_id in new:
-            anchor = cell_id
-        elif cell_id in edited:
-            following[anchor].append(cell)
-
+    following = _following(old, edited, given, lesson)
     cells = following[""]
     for cell_id, cell in new.items():
         course_changed_it = given.digests.get(cell_id) != digest(source(cell))
@@ -47,6 +42,25 @@ def merged(copy: list[Cell], given: Edition, lesson: list[Cell]) -> list[Cell]:
     old_versions = {cell["source"] for cell_id, cell in edited.items() if cell_id in given.digests}
     cells = _with_values_restored(cells, set(new), old_versions)
     return _with_what_they_use(cells, list(old.values()), {cell["source"] for cell in edited.values()})
+
+
+def _following(
+    old: dict[str, Cell], edited: dict[str, Cell], given: Edition, lesson: list[Cell]
+) -> dict[str, list[Cell]]:
+    """Return the learner's cells that the lesson lacks, by the ID of the lesson's cell that they are to follow."""
+    following: dict[str, list[Cell]] = defaultdict(list)
+    anchor, lesson_ids = "", {cell["id"] for cell in lesson}
+    for cell_id, cell in old.items():
+        if cell_id in lesson_ids:
+            anchor = cell_id
+        elif cell_id in edited:
+            if cell_id in given.digests and (name := exercise_set_by(cell)) in exercises_gone():
+                following[anchor].append(_cell("markdown", OLD_ANSWER.format(name)))
+            following[anchor].append(cell)
+    for instructions, cell in pairwise(lesson):
+        if exercise_set_by(cell) and cell["id"] not in old:  # a new exercise stays under its instructions
+            following[cell["id"]] = following.pop(instructions["id"], [])
+    return following
 
 
 def _identified(copy: list[Cell], given: Edition, lesson: list[Cell]) -> dict[str, Cell]:

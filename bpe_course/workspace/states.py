@@ -69,9 +69,9 @@ def standing(name: str, kept: KeptAnswers | None) -> Standing:
     elif flaw:
         kind, headline = Kind.NOT_BUILT_ON, f"`{name}` is kept, but later lessons build on ours."
         reason = f"Yours {flaw}"
-    elif fault_in_file := faults[0][1]:
+    elif kept and (fault_in_file := faults[0][1]):
         kind, headline = Kind.KEPT, f"`{name}` is kept, but lessons do not use your edits in `{NAME}`."
-        reason = f"With those edits, it {fault_in_file}"
+        reason = f"With those edits, it {fault_in_file} {kept.how_to_undo_edits(faults[0][0])}"
     else:
         kind, headline, reason = Kind.KEPT, "", ""
 

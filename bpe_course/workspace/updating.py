@@ -34,7 +34,7 @@ class Report:
 
     def __str__(self) -> str:
         lines = [f"Updated {name}" for name in self.updated] + [f"Added {name}" for name in self.added]
-        lines += [f"Left {name} as it is. To update it, name it {own}." for name, own in self.renamed.items()]
+        lines += [f"Left {name} as it is: only {own} is updated." for name, own in self.renamed.items()]
         lines += self._failures()
         if self.updated:
             lines += [NOTHING_LOST, RELOAD]

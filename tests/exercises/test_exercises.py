@@ -71,7 +71,7 @@ def test_nothing_hangs_or_stops_the_kernel(body, said, monkeypatch):
 
 @pytest.mark.parametrize("thing", [len, None, [1], "merge"])
 def test_what_is_no_exercise_is_explained(thing):
-    assert "No exercise is called" in str(check(thing))
+    assert ("No exercise is called" if callable(thing) else "needs a function") in str(check(thing))
 
 
 def test_hints_come_one_at_a_time_and_the_solution_is_the_plain_code():

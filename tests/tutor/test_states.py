@@ -1,6 +1,7 @@
 """An exercise has one state, and `check`, `yours`, the start page, `status` and the project's points agree on it."""
 
 import json
+import re
 
 import pytest
 from nbformat import v4, write
@@ -130,6 +131,9 @@ def test_the_state_follows_the_file(folder):
     file = folder / "my_tokenizer.py"
     file.write_text(WRONG)
     assert "count_pairs is kept, but lessons do not use your edits" in in_status(folder)
+    assert "delete count_pairs from that file, and check count_pairs again" in in_status(folder)
+    file.write_text("")
+    assert "your edits" not in in_kernel(folder, PLAIN, CHECK) and PLAIN in file.read_text()
     file.unlink()
     assert "count_pairs passes, but is not kept. It is missing from my_tokenizer.py" in in_status(folder)
 
@@ -144,6 +148,14 @@ def test_a_stage_that_no_longer_passes_loses_its_points_on_screen_as_in_marking(
     assert "0 of 80 points" in status(folder) and where_to_open(folder) == "project.ipynb"
     hand_in(folder, wrong[1], STAGE, name="project.ipynb")
     assert marks(folder)["ids_to_text"] == "failed"
+
+
+def test_the_points_follow_a_helper_that_is_defined_again_and_a_stage_whose_cell_is_emptied(folder):
+    right, wrong, points = "ERRORS = 'replace'", "ERRORS = 'ignore'", "show.progress('project')"
+    shown = screens(folder, ("s", STAGE), right, points, wrong, points, right, points, ("s", "pass"), points)
+    assert re.findall(r"(\d+) of 80 points", "".join(shown)) == ["5", "0", "5", "0"]
+    assert "no longer holds your answer" in shown[-1] and "kernel last started" not in "".join(shown)
+    assert "before the kernel last started" in in_kernel(folder, points)
 
 
 def test_a_stage_that_passes_only_in_its_kernel_is_promised_no_points(folder):
@@ -181,8 +193,14 @@ def test_the_yours_cell_hides_neither_a_flaw_nor_a_failure(folder):
 
 def test_checking_our_version_after_a_restart_changes_no_state(folder):
     in_kernel(folder, OUT_OF_ORDER, CHECK)
-    assert "This is our count_pairs, which yours gave you" in in_kernel(folder, STUB, LOAN, CHECK)
+    shown = in_kernel(folder, STUB, LOAN, CHECK)
+    assert "This is our count_pairs, which yours gave you" in shown and "borrowed" not in shown
     assert progress_in(folder).states["count_pairs"].kind is Kind.NOT_BUILT_ON
+
+
+def test_an_answer_that_no_cell_defines_keeps_its_state_after_the_yours_cell(folder):
+    assert "borrowed" not in in_kernel(folder, f"exec({PLAIN!r})", CHECK, LOAN, CHECK)
+    assert progress_in(folder).states["count_pairs"].kind is Kind.NOT_KEPT
 
 
 def test_the_start_page_does_not_take_our_version_for_an_answer_whose_cell_has_gone(folder):

@@ -12,7 +12,7 @@ from nbformat import v4
 from bpe_course.lessons import notebooks, source
 from bpe_course.workspace import copy_lessons, update, update_at_start
 from bpe_course.workspace.copies import KEY
-from bpe_course.workspace.merging import CARRIED, RESTORED, YOUR_VERSION, merged
+from bpe_course.workspace.merging import CARRIED, OLD_ANSWER, RESTORED, YOUR_VERSION, merged
 from bpe_course.workspace.outdated import TURNED_OFF, mended
 from bpe_course.workspace.releases import Edition, exercises_gone
 from bpe_course.workspace.snapshots import LIVE_VIEW, drop_live_views
@@ -223,6 +223,19 @@ def test_an_answer_to_an_exercise_that_has_gone_and_an_edited_set_up_still_run(t
     update(released_folder(tmp_path, edits))
     code = [c.source for c in nbformat.read(tmp_path / THIRD, 4).cells if c.cell_type == "code"]
     assert in_kernel(tmp_path, *code, "print(tricky_word())").endswith("\n1\n")
+    assert "no longer has the exercise tricky_word" in in_kernel(
+        tmp_path, "def tricky_word(): 1", "check(tricky_word)"
+    )
+
+
+def test_an_old_answer_is_labelled_and_does_not_come_between_a_new_exercise_and_its_instructions(tmp_path):
+    answer = "def fit_budget():\n    return 1\n\ncheck(fit_budget)"
+    update(released_folder(tmp_path, {"def fit_budget": answer}))
+    cells = sources(tmp_path / "09_tokens_and_your_bill.ipynb")
+    old, new = (
+        next(n for n, text in enumerate(cells) if f"def {f}" in text) for f in ["fit_budget", "cut_to_budget"]
+    )
+    assert OLD_ANSWER.format("fit_budget") in cells[new + 1 : old] and "## Exercise" in cells[new - 1]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
