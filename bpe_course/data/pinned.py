@@ -136,7 +136,7 @@ class _Client(PyPIClient):
 
     @contextmanager
     def get_stream(self, url: str, **_: Any) -> Iterator[httpx2.Response]:
-        """Keep a file's bytes as they are. Some servers label a .tar.gz as compressed only for the journey."""
+        """Keep a file's bytes as they are. If a server labelled a .tar.gz as gzip, httpx would unpack it."""
         with self.stream("GET", url, headers={"Accept-Encoding": "identity"}) as response:
             response.headers.pop("Content-Encoding", None)
             yield response

@@ -118,7 +118,7 @@ def check_changed_answers() -> set[str]:
 
 def asked_about(function: Function | str) -> Exercise:
     """Find the exercise that is meant, for a function that was called straight from the learner's cell."""
-    name, cell = getattr(function, "__name__", function), sys._getframe(2)
+    name, cell = str(getattr(function, "__name__", function)), sys._getframe(2)
     if name in exercises_gone() - catalogue().keys():
         raise ValueError(f"The course no longer has the exercise {name}. Your answer can stay where it is.")
     return find(function, cell.f_globals | dict(cell.f_locals))
