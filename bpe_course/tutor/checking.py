@@ -8,7 +8,7 @@ from ..answers.cells import statements_in
 from ..answers.history import shell, statements_run
 from ..answers.program import Program, without_loans
 from ..answers.statements import Statement
-from ..answers.verdict import Verdict, unsolved
+from ..answers.verdict import EARNS_NOTHING, Verdict, unsolved
 from ..exercises.catalogue import catalogue, find
 from ..exercises.exercise import Exercise, Function
 from ..lessons import source
@@ -90,9 +90,13 @@ def _is_as_given(program: Program) -> bool:
 def _check_loan(exercise: Exercise, loan: Loan) -> tuple[Verdict, Html]:
     """Judge a function from `yours`, where this kernel has no answer of its own. The state does not change."""
     name = exercise.name
-    remarks = explanation(standings(course_folder(), [name])[name].state)
+    state = standings(course_folder(), [name])[name].state
+    remarks = explanation(state)
     if loan.function is exercise.solution:
-        ours = f"This is our `{name}`, which `yours` gave you. To check your own, run its cell."
+        marking = (
+            "" if state.earns else f" {EARNS_NOTHING}"
+        )  # that would alarm someone whose own answer counts
+        ours = f"This is our `{name}`, which `yours` gave you.{marking} To check your own, run its cell."
         return Verdict("borrowed", ours, notice(prose(ours))), remarks
     if loan.program:
         origin = f"This is the `{name}` that you kept. To have it marked, hand in its lesson or `{NAME}`."
