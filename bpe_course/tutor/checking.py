@@ -26,7 +26,7 @@ from .result import Result
 
 NOT_A_FUNCTION = (
     "check needs a function, and was given the value {}. "
-    "Write only the function's name, as in check(merge). Do not call it, or put it in quotes."
+    "Write only the function's name, as in check(merge). Do not call it, and do not put it in quotes."
 )
 
 solved: dict[str, Function] = {}  # the functions that passed their latest check, in this kernel
@@ -53,14 +53,13 @@ def check(function: Function) -> Result:
 def _check_answer(exercise: Exercise, function: Function) -> tuple[Verdict, Html]:
     """Judge and record the answer in this notebook. Give its verdict, and what to show under the verdict."""
     name, loan = exercise.name, loan_of(exercise.name, function)
-    program = Program.of(name, without_loans(name, statements_run()))
+    program = _program_here(name)
     if loan:
         if not loan.replaced or program.is_only_lent:
             return _check_loan(exercise, loan)
         function = loan.replaced
     verdict, only_here = examine(exercise, function)
-    if shell():
-        _checked[name] = set(program.statements)
+    _checked[name] = set(program.statements)
     to_record = unsolved(name) if exercise.bug_hunt and _is_as_given(program) else verdict
     state, notes = record_check(name, function, to_record, only_here)
     solved.pop(name, None)
@@ -80,6 +79,11 @@ def _check_answer(exercise: Exercise, function: Function) -> tuple[Verdict, Html
     return verdict, join(*shown)
 
 
+def _program_here(name: str) -> Program:
+    """Slice the learner's answer out of the cells that this kernel has run."""
+    return Program.of(name, without_loans(name, statements_run()))
+
+
 def _is_as_given(program: Program) -> bool:
     """Say whether the function is still just as its lesson gives it."""
     found = cell_setting(program.name)
@@ -93,9 +97,8 @@ def _check_loan(exercise: Exercise, loan: Loan) -> tuple[Verdict, Html]:
     state = standings(course_folder(), [name])[name].state
     remarks = explanation(state)
     if loan.function is exercise.solution:
-        marking = (
-            "" if state.earns else f" {EARNS_NOTHING}"
-        )  # that would alarm someone whose own answer counts
+        # Talk of earning nothing would alarm someone whose own answer does earn its mark.
+        marking = "" if state.earns else f" {EARNS_NOTHING}"
         ours = f"This is our `{name}`, which `yours` gave you.{marking} To check your own, run its cell."
         return Verdict("borrowed", ours, notice(prose(ours))), remarks
     if loan.program:
@@ -110,8 +113,8 @@ def check_changed_answers() -> set[str]:
     Name the exercises that this kernel has checked. It cannot tell whether the others have changed.
     """
     for name, checked in list(_checked.items()):
-        program, function = Program.of(name, without_loans(name, statements_run())), shell().user_ns.get(name)
-        if set(program.statements) == checked or not callable(function):
+        program = _program_here(name)
+        if set(program.statements) == checked or not callable(function := shell().user_ns.get(name)):
             continue
         if program.definitions and not program.is_only_lent:
             _check_answer(find(name), function)
@@ -123,6 +126,6 @@ def check_changed_answers() -> set[str]:
 def asked_about(function: Function | str) -> Exercise:
     """Find the exercise that is meant, for a function that was called straight from the learner's cell."""
     name, cell = str(getattr(function, "__name__", function)), sys._getframe(2)
-    if name in exercises_gone() - catalogue().keys():
+    if name in exercises_gone() and name not in catalogue():
         raise ValueError(f"The course no longer has the exercise {name}. Your answer can stay where it is.")
     return find(function, cell.f_globals | dict(cell.f_locals))

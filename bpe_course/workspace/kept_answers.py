@@ -79,7 +79,8 @@ class KeptAnswers:
 
     def how_to_undo_edits(self, in_file: Program) -> str:
         """Say how to bring back the version that passed, naming the parts of it that the learner has edited."""
-        edited = bound_in(s for s in in_file.statements if digest(s.text) not in self.written.values())
+        written = set(self.written.values())
+        edited = bound_in(s for s in in_file.statements if digest(s.text) not in written)
         delete = f"delete {named(sorted(edited))} from that file, and " if edited else ""
         return f"To go back to the version that passed, {delete}check `{in_file.name}` again."
 

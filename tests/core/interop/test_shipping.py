@@ -253,7 +253,10 @@ def test_another_tokenizer_is_replaced_only_with_overwrite(tmp_path, files):
     if files.get("tokenizer__json", "") is None:
         (target / "tokenizer.json").unlink()
     before = contents(target)
-    with pytest.raises(ValueError, match=r"(another tokenizer's|lose its setting of).*overwrite=True"):
+    cause = (
+        "lose its setting of chat_template" if "tokenizer_config__json" in files else "another tokenizer's"
+    )
+    with pytest.raises(ValueError, match=f"{cause}.*overwrite=True"):
         save_transformers(tok, target)
     assert contents(target) == before
     save_transformers(tok, target, overwrite=True)
