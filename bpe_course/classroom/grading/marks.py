@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from typing import NamedTuple
 
 from tqdm import tqdm
 
@@ -11,32 +10,11 @@ from ...answers.verdict import Verdict, said
 from ...data.places import DataUnavailable
 from ...exercises.exercise import Exercise
 from .assignment import TEACHERS_LESSON, LessonOfExercise
+from .reports import Mark, Report
 from .student_work import StudentWork
 from .submissions import Student
 
 MOST_WORKERS = 4  # students who are marked at once. Each may take isolation.MOST_MEMORY.
-
-
-class Mark(NamedTuple):
-    """One student's result on one exercise."""
-
-    lesson: str
-    exercise: str
-    verdict: Verdict
-    worth: int
-    is_missing: bool = False
-
-    @property
-    def points(self) -> int:
-        return self.worth if self.verdict.result == "passed" else 0
-
-
-class Report(NamedTuple):
-    """All of one student's marks."""
-
-    student: Student
-    marks: list[Mark]
-    notes: list[str]  # about their files, for them and the teacher
 
 
 def mark_class(

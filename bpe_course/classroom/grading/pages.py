@@ -7,8 +7,7 @@ from urllib.parse import quote
 
 from ...answers.statements import unused
 from ...views.markup import Html, aside, bar, join, line, notice, prose, table, tag
-from .marks import Mark, Report
-from .student_work import RESULTS
+from .reports import RESULTS, Mark, Report
 
 WRITTEN_BY_GRADE = '<meta name="generator" content="bpe-course grade">'
 STYLE = "max-width:60em;margin:1em auto 4em;padding:0 1em;font:16px/1.5 system-ui,sans-serif"

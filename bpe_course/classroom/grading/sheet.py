@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 from ...views.markup import as_text
-from .marks import Report
+from .reports import Report
 
 COLUMNS = ["student", "lesson", "exercise", "result", "points", "feedback"]
 LONGEST_FEEDBACK = 1000  # characters: the student's page has all of it
@@ -15,7 +15,7 @@ def write_sheet(reports: list[Report], path: Path) -> None:
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         rows = csv.writer(file)
         rows.writerow(COLUMNS)
-        for student, marks, _ in reports:
+        for student, marks, *_ in reports:
             for mark in marks:
                 feedback = " | ".join(as_text(mark.verdict.feedback).splitlines())[:LONGEST_FEEDBACK]
                 row = student.name, mark.lesson, mark.exercise, mark.verdict.result, mark.points, feedback

@@ -16,10 +16,10 @@ from ...exercises.exercise import Exercise
 from ...workspace.tokenizer_file import NAME
 from .assignment import TEACHERS_LESSON, LessonOfExercise, exercises_named_by, is_start_page, work_in
 from .reading import Notebook, read_notebook
+from .reports import RESULTS
 from .submissions import File, Student
 from .versions import versions
 
-RESULTS = ["passed", "borrowed", "failed", "unsolved", "unreadable"]  # from best to worst
 MOST_SECONDS = 60  # for one student's exercise, after which no further version is begun
 LENIENCY = 2  # one call gets this many times as long as in `check`, as the student's computer may be faster
 

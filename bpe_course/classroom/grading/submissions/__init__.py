@@ -10,6 +10,7 @@ from bpe_core.terms import valid_text
 
 from ....exercises.catalogue import TEACHERS_FILE
 from ....workspace.tokenizer_file import NAME
+from ..entries import Entry
 from .files import File, files_in
 from .folders import Submission, are_several_accounts, handed_in, names_inside
 from .names import look_alikes
@@ -28,6 +29,9 @@ class Student:
     notebooks: list[File] = field(default_factory=list)
     others: list[File] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # for the teacher alone, as they name other students
+    id: str = ""  # from the roster, or else from the platform's names
+    entry: Entry | None = None  # their row of the roster
+    is_late: bool | None = None  # None, unless the download or the roster shows it
 
     def modules_beside(self, notebook: File) -> list[File]:
         """The Python files that the notebook could import."""
