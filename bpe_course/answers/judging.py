@@ -1,6 +1,7 @@
 """Running an answer on its exercise's cases, to get its Verdict."""
 
 import linecache
+import sys
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,6 +13,7 @@ from ..exercises.trial import Failure, Stack, attempt, is_stub, ordered_cases
 from . import isolation, verdict
 from .borrowing import calls_ours, is_imported, is_pasted
 from .cells import Modules
+from .marking_limits import Limits
 from .program import Program, file_of, run
 from .soundness import flaws, printing, trouble_with_bytes, wrong_container
 from .statements import Statement, lacking_in
@@ -43,15 +45,16 @@ class Judge:
     finds_cause: bool = True  # whether to look for the cause of a wrong answer
     tries_at_size: bool = True  # whether to find out if later lessons can run on a right answer
     patience: float = 1  # how many times the exercise's own time limit one call may take
+    as_marked: bool = False  # whether to deny the answer whatever marking's sandbox lacks
 
     def __call__(self, answer: Program | Function) -> Verdict:
         """Judge a Program or, where the answer's source cannot be found, the live function."""
         if isinstance(answer, Program) and is_imported(answer):
             return verdict.borrowed(self.exercise.name)
-        cases, lines = ordered_cases(self.exercise), _lines_of(answer)
+        cases, lines = ordered_cases(self.exercise), lines_of(answer)
         patience = self.exercise.patience * self.patience
         for _ in range(MOST_STUCK + 1):
-            ran = isolation.isolated(self._steps, answer, cases, lines, patience=patience, files=self.modules)
+            ran = self.run(answer, cases, patience)
             last = next((step for step in reversed(ran.results) if step is not None), None)
             if isinstance(last, Verdict):
                 return last
@@ -68,6 +71,11 @@ class Judge:
             "failed", f"The code that `{self.exercise.name}` needs did not finish, or could not be started."
         )
 
+    def run(self, answer: Program | Function, cases: list[Case], patience: float) -> isolation.Run:
+        """Run `steps` in a second Python. Marking has a judge that runs them in its sandbox instead."""
+        lines = lines_of(answer)
+        return isolation.isolated(self.steps, answer, cases, lines, patience=patience, files=self.modules)
+
     def _endless_helper(self, program: Program, stack: Stack) -> str:
         """The helper that was running when the answer was stopped, if the answer is right with ours in its place."""
         functions = {file_of(s): name for s in program.statements if s.body for name in s.binds}
@@ -80,10 +88,16 @@ class Judge:
         judge = replace(self, finds_cause=False, tries_at_size=False, patience=self.patience / 3)
         return helper if judge(Program(program.name, statements)).result in ("passed", "borrowed") else ""
 
-    def _steps(self, answer: Program | Function, cases: list[Case], lines: dict[str, Any]) -> Iterator[Step]:
-        """Judge the answer in the second Python. Only its HTML goes back, and no object of the learner's."""
-        exercise, program, errors = self.exercise, None, list[str]()
+    def steps(self, answer: Program | Function, cases: list[Case], lines: dict[str, Any]) -> Iterator[Step]:
+        """Judge the answer in the Python that `run` started. Only HTML goes back, and no object of the learner's."""
         linecache.cache.update(lines)
+        is_limited = self.as_marked and isinstance(answer, Program) and sys.platform != "emscripten"
+        obstacles = Limits(code_in(answer, self.modules)).obstacles if is_limited else []  # type: ignore[arg-type]
+        for step in self._steps(answer, cases, lines):
+            yield step._replace(obstacle=obstacles[-1]) if obstacles and isinstance(step, Verdict) else step
+
+    def _steps(self, answer: Program | Function, cases: list[Case], lines: dict[str, Any]) -> Iterator[Step]:
+        exercise, program, errors = self.exercise, None, list[str]()
         if isinstance(answer, Program):
             names = answer.namespace()
             program, errors = yield from _set_up(answer, names)
@@ -168,7 +182,14 @@ def _spelled_out(star: Statement, program: Program) -> list[Statement]:
     return [Statement(star.text.replace("*", name)) for name in sorted(used)]
 
 
-def _lines_of(answer: Program | Function) -> dict[str, Any]:
+def code_in(program: Program, modules: Modules) -> str:
+    """Give all of the learner's code that a Program could run, as one text to search."""
+    lent = (code_in(helper, {}) for helper in program.lent.values())
+    files = (data.decode(errors="replace") for data in modules.values())
+    return "\n".join([*(statement.text for statement in program.statements), *lent, *files])
+
+
+def lines_of(answer: Program | Function) -> dict[str, Any]:
     """The learner's own source, as `linecache` holds it."""
     if isinstance(answer, Program):
         files = list(map(file_of, answer.statements))

@@ -28,6 +28,7 @@ class Verdict(NamedTuple):
     is_pasted: bool = False  # it is the course's solution, pasted in, with which a learner may go on
     habits: tuple[str, ...] = ()  # warnings about a right answer; each completes "It ..."
     flaw: str = ""  # why later lessons cannot run on a right answer; it completes "It ..."
+    obstacle: str = ""  # what the answer uses that marking lacks; it completes "It ..."
 
     @property
     def lets_go_on(self) -> bool:

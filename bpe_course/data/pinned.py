@@ -27,7 +27,7 @@ LONGEST_WAIT = 60  # seconds that a busy server may ask for, and still be tried 
 def download_pinned(url: str, digest: str, target: Path, label: str = "") -> None:
     """Download `url` to `target`, whole or not at all. A `label` shows a progress bar."""
     with network.drafts_beside(target) as drafts, _in_plain_words(), _client(url, {}) as client:
-        _download(PackageFinder(client), Link(url), digest, drafts, label).replace(target)
+        _download(PackageFinder(client), Link(url), [digest], drafts, label).replace(target)
 
 
 @contextmanager
@@ -36,7 +36,7 @@ def pinned_archive(pin: Path, ending: str, label: str = "") -> Iterator[Path]:
 
     `pip download` will not do, as it unpacks a source archive and runs its build.
     """
-    name, version, digest = re.findall(r"(?m)^(\w+)==(\S+) --hash=sha256:(\w+)", pin.read_text("utf-8"))[0]
+    (name, version), digests = _requirement_in(pin), re.findall(r"--hash=sha256:(\w+)", pin.read_text("utf-8"))
     with _in_plain_words():
         settings = pip_settings()
     indexes = (
@@ -53,7 +53,7 @@ def pinned_archive(pin: Path, ending: str, label: str = "") -> Iterator[Path]:
                     finder = PackageFinder(client, ignore_compatibility=True, **source)
                     offered = finder.find_matches(f"{name}=={version}", allow_yanked=True)
                     link = next((each.link for each in offered if each.link.filename.endswith(ending)), None)
-                    archive = link and _download(finder, link, digest, Path(folder), label)
+                    archive = link and _download(finder, link, digests, Path(folder), label)
             except OSError as error:
                 problem = error
             else:
@@ -63,14 +63,24 @@ def pinned_archive(pin: Path, ending: str, label: str = "") -> Iterator[Path]:
     raise problem
 
 
-def _download(finder: PackageFinder, link: Link, digest: str, folder: Path, label: str) -> Path:
+def version_in(pin: Path) -> str:
+    """Give the version that the file `pin` asks for."""
+    return _requirement_in(pin)[1]
+
+
+def _requirement_in(pin: Path) -> tuple[str, str]:
+    name, version = re.findall(r"(?m)^(\w+)==(\S+)", pin.read_text("utf-8"))[0]
+    return name, version
+
+
+def _download(finder: PackageFinder, link: Link, digests: list[str], folder: Path, label: str) -> Path:
     with network.progress_bar(label) as bar:
 
         def report(link: Link, completed: int, total: int | None) -> None:
             bar.total = total
             bar.update(completed - bar.n)
 
-        return finder.download(link, folder, {"sha256": [digest]}, report)
+        return finder.download(link, folder, {"sha256": digests}, report)
 
 
 @contextmanager

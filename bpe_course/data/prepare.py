@@ -1,4 +1,7 @@
-"""Every download by its name in a lesson's record: "lesson text", a GPT vocabulary, "model" or a hub name."""
+"""Every download by its name in a lesson's record: "lesson text", a GPT vocabulary, "model" or a hub name.
+
+Marking's "sandbox" is a download too, though no lesson needs it.
+"""
 
 import sys
 from contextlib import suppress
@@ -9,9 +12,10 @@ from .hub import TokenizerUnavailable, hub_file, hub_folder, hub_path, is_whole
 from .model import NEEDS, fetch_model, model_folder
 from .network import UNWRITABLE
 from .places import DataUnavailable, data_folder
+from .runtime import fetch_runtime
 from .vocabularies import MODELS, forget_failures, gpt_for_lesson, gpt_is_ready, vocabulary_file
 
-TEXT, MODEL = "lesson text", "model"
+TEXT, MODEL, SANDBOX = "lesson text", "model", "sandbox"
 
 
 def downloads() -> list[str]:
@@ -42,17 +46,20 @@ def fetch(name: str, show_progress: bool = True, settings: bool = False) -> None
         prepare_corpus(show_progress)
     elif name == MODEL:
         fetch_model()
+    elif name == SANDBOX:
+        fetch_runtime(show_progress)
     elif name not in MODELS:
         (hub_folder if settings else hub_file)(name, show_progress=show_progress)
     elif not gpt_is_ready(name):
         gpt_for_lesson(name, show_progress)
 
 
-def prepare(model: bool = False, quiet: bool = False) -> list[str]:
+def prepare(model: bool = False, quiet: bool = False, sandbox: bool = False) -> list[str]:
     """Fetch whatever is not there yet. Explain each kind of failure once, and return what is missing."""
     forget_failures()
     missing, reasons = [], set()
-    for name in sorted(downloads(), key=lambda name: name not in MODELS):  # lesson 1 shows two vocabularies
+    wanted = sorted(downloads(), key=lambda name: name not in MODELS)  # lesson 1 shows two vocabularies
+    for name in [*wanted, SANDBOX] if sandbox else wanted:
         try:
             if model or name != MODEL:
                 fetch(name, show_progress=not quiet, settings=True)
@@ -67,10 +74,16 @@ def prepare(model: bool = False, quiet: bool = False) -> list[str]:
             reasons.add(reason)
     if not quiet:
         for name in missing:
-            users = needing(name)
-            print(f"Missing: {described(name)}, used in lesson{'s' * (len(users) > 1)} {numbers(users)}.")
+            print(_absence_of(name))
         if not missing:
             print(f"All data is ready in {data_folder()}")
         if not model and not is_ready(MODEL):
             print(f"To get {NEEDS} too, for lesson {numbers(needing(MODEL))}, add --model.")
     return missing
+
+
+def _absence_of(name: str) -> str:
+    if name == SANDBOX:
+        return "Missing: the sandbox in which `grade` marks a class. No lesson needs it."
+    users = needing(name)
+    return f"Missing: {described(name)}, used in lesson{'s' * (len(users) > 1)} {numbers(users)}."

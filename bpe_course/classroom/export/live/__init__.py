@@ -9,10 +9,11 @@ from ....data import corpus
 from ....data.vocabularies import MODELS, SKIP_DOWNLOAD, gpt_if_available, gpt_is_ready, vocabulary_file
 from ....lessons import Lesson, lessons, notebooks
 from ....workspace.copies import KEY, Notebook, fresh_copy
+from ...site_packages import SITE_PACKAGES, Files, library_files
 from ..page import MARK
 from . import lite
 from .credits import credits_page
-from .packages import COURSE, SITE_PACKAGES, STARTUP, Files, course_files, library_files, named_by_digest
+from .packages import COURSE, STARTUP, edition_files, kernel_files, named_by_digest
 
 FOLDER = "live"
 OURS = "bpe-course-browser"  # the extension's name, as entry.js gives it
@@ -86,8 +87,8 @@ def _build(site: Path, scratch: Path) -> None:
         site,
         notebooks=copies | later,
         packages={
-            "libraries": library_files(COURSE, lite.extension(lite.KERNEL)),
-            "course": course_files(running()),
+            "libraries": library_files(COURSE) | kernel_files(lite.extension(lite.KERNEL)),
+            "course": edition_files(running()),
         },
         extensions=[lite.extension("anywidget"), lite.extension("bpe-course-slides"), scratch / OURS],
         settings={"bpeCourse": for_page, **_SETTINGS},

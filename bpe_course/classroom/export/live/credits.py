@@ -10,11 +10,12 @@ from ....data.corpus import prepare_corpus
 from ....data.vocabularies import MODELS
 from ....views.markup import Html, folded, join, tag
 from ..page import page
-from .packages import COURSE, libraries
-from .runtime import VERSION
+from ...site_packages import libraries
+from ....data.runtime import PYODIDE
+from .packages import COURSE
 
 _IN_THE_RUNTIME = [  # Pyodide's package holds no licence texts
-    (f"Pyodide {VERSION}, unchanged", "MPL-2.0", f"https://github.com/pyodide/pyodide/tree/{VERSION}"),
+    (f"Pyodide {PYODIDE}, unchanged", "MPL-2.0", f"https://github.com/pyodide/pyodide/tree/{PYODIDE}"),
     ("Python, © Python Software Foundation", "PSF-2.0", "https://docs.python.org/3/license.html"),
     ("Emscripten", "MIT", "https://github.com/emscripten-core/emscripten/blob/main/LICENSE"),
     ("Unicode's character classes, © Unicode, Inc.", "Unicode-3.0", "https://www.unicode.org/license.txt"),

@@ -12,16 +12,16 @@ from typing import Any
 
 from jupyter_core.paths import jupyter_path
 
-from . import runtime
-from .packages import EXPECTED, Files, write_lock
+from ....data.runtime import PYODIDE, pyodide
+from ...site_packages import Files
+from .packages import EXPECTED, write_lock
 
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 WIDGETS = "@jupyter-widgets/jupyterlab-manager"
-RUNTIME = f"pyodide-{runtime.VERSION}"
+RUNTIME = f"pyodide-{PYODIDE}"
 
 
 def must_be_installed() -> None:
-    runtime.npm()
     if not (find_spec("jupyterlite_core") and find_spec("jupyterlite_pyodide_kernel")):
         raise FileNotFoundError(
             "--live needs JupyterLite. Run `python3 start.py export FOLDER --live`, which installs it, "
@@ -48,7 +48,7 @@ def build(
     """Make the folder `site`. The page gets `settings`, and the kernel the variables in `environment`."""
     with TemporaryDirectory() as scratch:
         source = Path(scratch)
-        described = runtime.fetch_runtime(source / RUNTIME)
+        described = _place_pyodide(source / RUNTIME)
         lock = write_lock(source / RUNTIME, described, packages)
         loading = {
             "lockFileURL": f"./{RUNTIME}/{lock}",
@@ -66,6 +66,14 @@ def build(
             _write(source / "files" / name, notebook)
         _run_builder(source, site, [extension(KERNEL), extension(WIDGETS), *extensions])
         shutil.move(source / RUNTIME, site)
+
+
+def _place_pyodide(folder: Path) -> dict[str, str]:
+    """Copy Pyodide to `folder`, without its lock file. Return what that file says about the runtime."""
+    lock = shutil.copytree(pyodide(), folder, copy_function=shutil.copyfile) / "pyodide-lock.json"
+    described = dict(json.loads(lock.read_bytes())["info"])
+    lock.unlink()
+    return described
 
 
 def _run_builder(source: Path, site: Path, extensions: Sequence[Path]) -> None:

@@ -66,4 +66,5 @@ STAGE = Exercise(
     harness=_raced,
     points=12,
     patience=30,
+    is_timed=True,
 )

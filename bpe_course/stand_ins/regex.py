@@ -1,6 +1,6 @@
-"""Stands in for `regex`, which has no wheel for the browser: `re`, with \\p{...}, \\X and the same \\s.
+"""Stands in for `regex`, which has no wheel for Pyodide. It is `re`, with \\p{...}, \\X and the same \\s.
 
-The members of each class are listed when the site is built, by the real `regex`. So both editions cut alike.
+The real `regex` lists the members of each class beforehand, so that the two cut a text alike.
 """
 
 import json
@@ -12,7 +12,12 @@ from types import GenericAlias
 from typing import Any
 
 CLASSES = Path(__file__).with_name("regex_classes.json")
-REVERSE, error, escape = 0x400, re.error, re.escape
+REVERSE, error, escape, Match = 0x400, re.error, re.escape, re.Match
+I = IGNORECASE = re.IGNORECASE  # noqa: E741
+M = MULTILINE = re.MULTILINE
+S = DOTALL = re.DOTALL
+U = UNICODE = re.UNICODE
+X = VERBOSE = re.VERBOSE
 
 _CONTROL = r"\p{GCB=Control}\r\n"
 _HANGUL = r"\p{GCB=L}*(?:\p{GCB=V}+|\p{GCB=LV}\p{GCB=V}*|\p{GCB=LVT})\p{GCB=T}*|\p{GCB=L}+|\p{GCB=T}+"
@@ -57,7 +62,7 @@ def compile(pattern: str, flags: int = 0) -> Pattern:
 def __getattr__(name: str) -> Callable[..., Any]:
     if name not in ("findall", "finditer", "fullmatch", "match", "search", "split", "sub"):
         raise AttributeError(f"regex.{name} needs the installed course")
-    return lambda pattern, *more, **named: getattr(compile(pattern), name)(*more, **named)
+    return lambda pattern, *more, flags=0, **named: getattr(compile(pattern, flags), name)(*more, **named)
 
 
 def for_re(pattern: str) -> str:
@@ -70,12 +75,13 @@ def for_re(pattern: str) -> str:
 
 
 def _written_out(part: str, in_brackets: bool) -> str:
-    members, negated = _classes().get(part[3:-1]), part[1] == "P"
+    members, negated = classes().get(part[3:-1]), part[1] == "P"
     if members is None or (negated and in_brackets):
         raise error(f"this use of {part} needs the installed course")
     return members if in_brackets else f"[{'^' * negated}{members}]"
 
 
 @cache
-def _classes() -> dict[str, str]:
+def classes() -> dict[str, str]:
+    """Give the members of each class. More may be added to the dictionary."""
     return dict(json.loads(CLASSES.read_bytes()))

@@ -1,4 +1,4 @@
-"""Stands in for `tiktoken`, which has no wheel for the browser. It gives the same IDs, for ordinary text."""
+"""Stands in for `tiktoken`, which has no wheel for Pyodide. It gives the same IDs, for ordinary text."""
 
 from collections.abc import Collection, Iterable
 from functools import cached_property

@@ -1,0 +1,95 @@
+"""What marking's sandbox lacks. `check` denies an answer the same things, to learn whether it can be marked.
+
+This is a rehearsal for honest code. It is no defence against code that means harm.
+"""
+
+import builtins
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..data.places import NOTEBOOKS, TEXTS
+from ..stand_ins import regex_for
+
+LIBRARIES = ["platformdirs", "tqdm", "webencodings"]  # they are pure Python, and are copied into the sandbox
+PACKAGES = {"bpe_core", "bpe_course", "numpy", "regex", *LIBRARIES}
+# The parts of Python's own library that Pyodide lacks. Those of the second paragraph were gone by Python 3.14.
+NOT_IN_PYODIDE = """
+    curses dbm ensurepip fcntl grp idlelib msvcrt nt pty pwd pydoc_data readline resource syslog termios tkinter
+    tty turtle turtledemo venv winreg winsound
+
+    aifc asynchat asyncore audioop cgi cgitb chunk crypt distutils imghdr imp lib2to3 mailcap msilib nis nntplib
+    ossaudiodev pipes smtpd sndhdr spwd sunau telnetlib uu xdrlib
+""".split()  # noqa: SIM905
+STANDARD = sys.stdlib_module_names - {*NOT_IN_PYODIDE}
+
+# Each of these completes "It ...".
+USES_STAND_IN = "uses a feature of `regex` that marking lacks, or that works differently there"
+USES_PACKAGE = "uses the package `{}`, which marking does not have"
+USES_FILE = "uses the file `{}`, which marking does not have"
+_PROCESS = "starts another program or process, which marking does not allow"
+_THREAD = "starts a thread, which marking does not allow"
+_NETWORK = "uses the network, which marking does not allow"
+DENIED = {  # by the name of Python's audit event
+    **dict.fromkeys(["subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "_winapi.CreateProcess"], _PROCESS),
+    **dict.fromkeys(["_thread.start_new_thread", "_thread.start_joinable_thread"], _THREAD),
+    **dict.fromkeys(["socket.connect", "socket.bind", "socket.getaddrinfo", "socket.sendto"], _NETWORK),
+}
+SMALL_NUMBERS = (
+    "uses large whole numbers in numpy. In marking, numpy's whole numbers have 32 bits unless you ask for more, "
+    "and `bincount`, `take` and `repeat` refuse `int64`. Python's own `int` is the same everywhere."
+)
+
+
+def cautions(code: str) -> list[str]:
+    """Say where marking may differ in a way that cannot be rehearsed. Each sentence completes "It ..."."""
+    return [SMALL_NUMBERS] if re.search(r"\bnumpy\b", code) and re.search(r"int64|(<<|\*\*) *3[12]\b", code) else []
+
+
+class Limits:
+    """Denies the rest of this Python's work whatever marking lacks, and lists in `obstacles` what was denied."""
+
+    def __init__(self, code: str) -> None:
+        self.obstacles: list[str] = []
+        self._code, self._real_import = code, builtins.__import__
+        self._own = {path.stem for path in Path.cwd().glob("*.py")}
+        self._folder = Path.cwd().parent  # the job's own, which holds the working folder
+        self._readable = [self._folder, NOTEBOOKS, TEXTS, Path(sys.prefix).resolve(), Path(sys.base_prefix).resolve()]
+        tempfile.tempdir = str(self._folder)
+        vars(builtins)["__import__"] = self._import
+        sys.addaudithook(self._on_event)
+
+    def _import(self, name: str, names: Any = None, local: Any = None, parts: Any = (), level: int = 0) -> Any:
+        """Import as marking would. What a library imports for its own use is that library's business."""
+        package, importer = name.partition(".")[0], _package_of(names)
+        is_learners = importer in {"__main__", *self._own}
+        if is_learners and package == "regex":
+            self.obstacles.append(USES_STAND_IN)
+            return regex_for(self._code)
+        is_there = level or package in STANDARD or package in PACKAGES or package in self._own
+        if not is_there and (is_learners or (importer in ("bpe_core", "bpe_course") and package not in sys.modules)):
+            self.obstacles.append(USES_PACKAGE.format(package))
+            raise ModuleNotFoundError(f"No module named {package!r}", name=package)
+        return self._real_import(name, names, local, parts, level)
+
+    def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in DENIED:
+            self.obstacles.append(DENIED[event])
+            raise (RuntimeError if DENIED[event] == _THREAD else OSError)(f"It {DENIED[event]}.")
+        if event == "open" and not isinstance(arguments[0], int) and self._is_outside(os.fsdecode(arguments[0])):
+            self.obstacles.append(USES_FILE.format(Path(os.fsdecode(arguments[0])).name))
+            raise FileNotFoundError(2, "No such file or directory", arguments[0])
+
+    def _is_outside(self, file: str) -> bool:
+        path = Path(file).resolve()
+        is_code = path.suffix == ".py" or path.parent.name == "__pycache__"
+        return not (is_code or file == os.devnull or any(map(path.is_relative_to, self._readable)))
+
+
+def _package_of(names: Mapping[str, Any] | None) -> str:
+    """Name the package whose code has these global variables. Code that gives none is the learner's."""
+    return str((names or {}).get("__name__", "__main__")).partition(".")[0]

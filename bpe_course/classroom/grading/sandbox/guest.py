@@ -1,0 +1,80 @@
+"""The Python inside the sandbox. It judges one answer as `check` does, and reports each step as a line of JSON.
+
+It is copied into the sandbox as the module `bpe_guest`.
+"""
+
+import builtins
+import gc
+import json
+import os
+import pickle
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+MOST_MEMORY = 512 * 2**20  # bytes
+DEEPEST_STACK = 50  # frames that are reported
+
+_clock: list[Callable[[], float]] = [time.perf_counter]
+
+
+def get_ready() -> None:
+    """Import whatever judging needs, so that the snapshot holds it."""
+    # Pyodide's own process_time is the clock on the wall, which would blame an answer for a busy computer.
+    time.process_time = lambda: _clock[0]()
+    for name in "bpe_course.answers.judging", "bpe_course.diagnosis", "bpe_course.exercises.catalogue":
+        import_module(name)
+    sys.modules["bpe_course.exercises.catalogue"].our_exercises()
+    vars(builtins)["display"] = print  # a notebook has it without an import
+    gc.collect()
+
+
+def take_job(job: Any, send: Callable[[str], None], processor_seconds: Callable[[], float]) -> Callable[[], None]:
+    """Set a job up, without running any of the student's code. Give the function that then runs it."""
+    import regex
+
+    from bpe_course.answers.judging import Judge, lines_of
+    from bpe_course.exercises.catalogue import TEACHERS_FILE, find
+    from bpe_course.exercises.trial import ordered_cases
+
+    program, cases, modules, teachers_code, regex_classes, finds_cause = pickle.loads(job.to_bytes())
+    _clock[0] = processor_seconds
+    regex.classes().update(regex_classes)  # type: ignore[attr-defined]
+    if teachers_code:
+        TEACHERS_FILE.write_text(teachers_code, encoding="utf-8")
+    exercise = find(program.name)
+    cases = pickle.loads(cases) if cases else ordered_cases(exercise)
+    for name, data in modules.items():
+        Path(name).write_bytes(data)
+    sys.path[:] = [*filter(None, sys.path), os.getcwd()]  # noqa: PTH109
+    judge = Judge(exercise, modules, finds_cause, tries_at_size=False)
+
+    def report_stack(_: int, frame: FrameType | None) -> None:
+        stack = [(each.f_code.co_filename, line or 0) for each, line in traceback.walk_stack(frame)]
+        send(json.dumps(["stack", stack[:DEEPEST_STACK]]))
+
+    def run() -> None:
+        signal.signal(signal.SIGINT, report_stack)
+        for step in judge.steps(program, cases, lines_of(program)):
+            send(json.dumps(_as_plain_data(step, program.statements)))
+        send(json.dumps(["finished", None]))
+
+    return run
+
+
+def _as_plain_data(step: Any, statements: tuple[Any, ...]) -> tuple[str, Any]:
+    """Give the kind of a step, and what the marker needs to know of it."""
+    if step is None:
+        return "working", None
+    if isinstance(step, int):
+        return "case", step
+    if step in statements:
+        return "statement", statements.index(step)
+    ran = step.program and [(statement.text, statement.line) for statement in step.program.statements]
+    return "verdict", (step.result, step.diagnosis, step.feedback, ran)
