@@ -17,6 +17,7 @@ dependencies:
   - mistune>=3
   - ml_dtypes>=0.5
   - nbformat>=5.10
+  - nh3>=0.3
   - numpy>=2
   - pathspec>=0.12
   - platformdirs>=4

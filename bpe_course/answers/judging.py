@@ -13,7 +13,7 @@ from ..exercises.trial import Failure, Stack, attempt, is_stub, ordered_cases
 from . import isolation, verdict
 from .borrowing import calls_ours, is_imported, is_pasted
 from .cells import Modules
-from .marking_limits import Limits
+from .marking_limits import rehearsed
 from .program import Program, file_of, run
 from .soundness import flaws, printing, trouble_with_bytes, wrong_container
 from .statements import Statement, lacking_in
@@ -91,10 +91,10 @@ class Judge:
     def steps(self, answer: Program | Function, cases: list[Case], lines: dict[str, Any]) -> Iterator[Step]:
         """Judge the answer in the Python that `run` started. Only HTML goes back, and no object of the learner's."""
         linecache.cache.update(lines)
-        is_limited = self.as_marked and isinstance(answer, Program) and sys.platform != "emscripten"
-        obstacles = Limits(code_in(answer, self.modules)).obstacles if is_limited else []  # type: ignore[arg-type]
-        for step in self._steps(answer, cases, lines):
-            yield step._replace(obstacle=obstacles[-1]) if obstacles and isinstance(step, Verdict) else step
+        steps = self._steps(answer, cases, lines)
+        if self.as_marked and isinstance(answer, Program) and sys.platform != "emscripten":
+            return rehearsed(steps, code_in(answer, self.modules), self.exercise.patience * isolation.STEP_SECONDS)
+        return steps
 
     def _steps(self, answer: Program | Function, cases: list[Case], lines: dict[str, Any]) -> Iterator[Step]:
         exercise, program, errors = self.exercise, None, list[str]()

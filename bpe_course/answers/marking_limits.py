@@ -8,12 +8,14 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from time import process_time
 from typing import Any
 
 from ..data.places import NOTEBOOKS, TEXTS
 from ..stand_ins import regex_for
+from .verdict import Verdict
 
 LIBRARIES = ["platformdirs", "tqdm", "webencodings"]  # they are pure Python, and are copied into the sandbox
 PACKAGES = {"bpe_core", "bpe_course", "numpy", "regex", *LIBRARIES}
@@ -39,18 +41,34 @@ DENIED = {  # by the name of Python's audit event
     **dict.fromkeys(["_thread.start_new_thread", "_thread.start_joinable_thread"], _THREAD),
     **dict.fromkeys(["socket.connect", "socket.bind", "socket.getaddrinfo", "socket.sendto"], _NETWORK),
 }
+# These are differences that cannot be rehearsed, and that may cost the mark.
+NEARLY_TOO_SLOW = "is close to the time limit. Marking runs Python more slowly and may stop it, so make it faster."
 SMALL_NUMBERS = (
     "uses large whole numbers in numpy. In marking, numpy's whole numbers have 32 bits unless you ask for more, "
     "and `bincount`, `take` and `repeat` refuse `int64`. Python's own `int` is the same everywhere."
 )
 
 
-def cautions(code: str) -> list[str]:
-    """Say where marking may differ in a way that cannot be rehearsed. Each sentence completes "It ..."."""
-    return [SMALL_NUMBERS] if re.search(r"\bnumpy\b", code) and re.search(r"int64|(<<|\*\*) *3[12]\b", code) else []
+def rehearsed(steps: Iterator[Any], code: str, seconds: float) -> Iterator[Any]:
+    """Run a judge's steps without what marking lacks, and add to each verdict what stood in the answer's way.
+
+    `code` is the learner's, and `seconds` is the time that `check` allows for one call.
+    """
+    obstacles, cautions = _Limits(code).obstacles, set()
+    if re.search(r"\bnumpy\b", code) and re.search(r"int64|(<<|\*\*) *3[12]\b", code):
+        cautions.add(SMALL_NUMBERS)
+    case_begun = None
+    for step in steps:
+        if case_begun and process_time() - case_begun > seconds / 2:
+            cautions.add(NEARLY_TOO_SLOW)
+        case_begun = process_time() if type(step) is int else None
+        if isinstance(step, Verdict):
+            habits = (*step.habits, *sorted(cautions)) if step.result == "passed" else step.habits
+            step = step._replace(obstacle="".join(obstacles[-1:]), habits=habits)
+        yield step
 
 
-class Limits:
+class _Limits:
     """Denies the rest of this Python's work whatever marking lacks, and lists in `obstacles` what was denied."""
 
     def __init__(self, code: str) -> None:

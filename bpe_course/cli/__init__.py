@@ -6,15 +6,17 @@ import sys
 from difflib import get_close_matches
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from ..data.places import typed_path
+from ..data.places import DataUnavailable, typed_path
 from ..data.prepare import prepare
 from ..data.texts import CAT
 from ..workspace import status, update
 from .launching import default_folder, folder_and_flags, open_course
 
 USAGE = "bpe-course [FOLDER] [JupyterLab's flags]\n       bpe-course COMMAND ..."
-COMMANDS = ["prepare", "export", "status", "update", "grade"]
+COMMANDS = ["prepare", "export", "status", "update", "grade", "quiz"]
+SOME_UNMARKED = 3  # the exit status of `grade` when it could not tell whose some work is
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -33,7 +35,7 @@ def main(argv: list[str] | None = None) -> int:
             return options.pop("run")(**options) or 0
         folder, flags = folder_and_flags(argv)
         return open_course(default_folder() if folder is None else _typed_folder(folder), flags)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, DataUnavailable) as error:
         print(f"bpe-course: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -61,30 +63,43 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", help="show the course's version and exit")
     commands = parser.add_subparsers(title="commands", metavar="", prog="bpe-course")
     made = {}
-    for name, run in zip(COMMANDS, [_prepare, _export, _status, _update, _grade]):
+    for name, run in zip(COMMANDS, [_prepare, _export, _status, _update, _grade, _quiz]):
         made[name] = commands.add_parser(name, help=run.__doc__, description=run.__doc__, allow_abbrev=False)
         made[name].set_defaults(run=run)
     made["prepare"].add_argument("--model", action="store_true", help="also get the language model (269 MB)")
     made["export"].add_argument("folder", type=typed_path)
     made["export"].add_argument("--sentence", default=CAT, help="the sentence on the letter tiles")
     made["export"].add_argument(
-        "--live", action="store_true", help="also write Part I as a site that runs in a browser (needs npm)"
+        "--live", action="store_true", help="also write Part I as a site that runs in a browser"
     )
     for name in "status", "update":
         made[name].add_argument("folder", type=typed_path, nargs="?", help="default: my-course")
-    made["grade"].add_argument("submissions", type=typed_path, help="a folder or a zip of notebooks")
-    made["grade"].add_argument("--csv", type=typed_path, required=True, help="the file for the marks")
-    made["grade"].add_argument(
-        "--pages", type=typed_path, help="the folder for feedback (default: beside the CSV)"
-    )
-    made["grade"].add_argument("--exercises", type=typed_path, help="a Python file of your own exercises")
-    made["grade"].add_argument("--roster", type=typed_path, help="a file with a name or an ID on each line")
+    _add_marking_options(made["grade"])
+    made["quiz"].add_argument("folder", type=typed_path, help="the folder for papers.html and answers.html")
+    made["quiz"].add_argument("--variants", type=int, default=30, help="how many different papers (default: 30)")
+    made["quiz"].add_argument("--seed", type=int, help="the same seed gives the same papers (default: a random one)")
     return parser
+
+
+def _add_marking_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("submissions", type=typed_path, help="a folder or a zip of notebooks")
+    command.add_argument("--csv", type=typed_path, required=True, metavar="FILE", help="the file for the marks")
+    command.add_argument("--lessons", help="what was set, as in 2,3,project (default: what most of the class attempted)")
+    files = {
+        "--roster": "the class: a list of names, or a table from Moodle, Canvas or a spreadsheet",
+        "--study": "your scores for the project's study. If the file is missing, a blank one is written.",
+        "--exercises": "a Python file of your own exercises",
+    }
+    for flag, meaning in files.items():
+        command.add_argument(flag, type=typed_path, metavar="FILE", help=meaning)
+    command.add_argument("--column", default="", metavar="TITLE", help="the assignment to fill in, in Canvas's gradebook")
+    command.add_argument("--folders", action="store_true", help="take each folder as one student, whatever it holds")
+    command.add_argument("--pages", type=typed_path, metavar="FOLDER", help="the folder for feedback (default: beside the CSV)")
 
 
 def _prepare(model: bool) -> int:
     """download the data, to work offline afterwards"""
-    return 1 if prepare(model) else 0
+    return 1 if prepare(model, sandbox=True) else 0
 
 
 def _export(folder: Path, sentence: str, live: bool) -> None:
@@ -109,10 +124,15 @@ def _update(folder: Path | None) -> int:
     return 1 if report.left else 0
 
 
-def _grade(
-    submissions: Path, csv: Path, pages: Path | None, exercises: Path | None, roster: Path | None
-) -> None:
-    """mark a class, by running the students' code"""
+def _grade(**options: Any) -> int:
+    """mark a class, by running the students' code in a sandbox"""
     from ..classroom.grading import grade
 
-    grade(submissions, csv, pages, exercises, roster)
+    return 0 if grade(**options) else SOME_UNMARKED
+
+
+def _quiz(folder: Path, variants: int, seed: int | None) -> None:
+    """write a quiz to print, with a different paper for each student"""
+    from ..classroom.quiz import write_quiz
+
+    print(write_quiz(folder, variants, seed))

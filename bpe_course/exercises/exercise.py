@@ -27,7 +27,6 @@ class Exercise:
     harness: Function | None = None
     secret: bool = False  # the solution gives the expected answers, and is never shown
     patience: float = 1  # how many times the usual time one call may take
-    is_timed: bool = False  # its harness times the answer, so marking must run it at a steady speed
     # explain(yours, expected, *case) says which rule a wrong answer breaks, where no known mistake fits.
     explain: Callable[..., str] | None = None
     standard_library_only: bool = False  # an answer that uses an installed package earns nothing

@@ -21,6 +21,7 @@ from .lending import loans
 
 MOVE = "Move what that line does into the answer's cell, as plain Python that reads no file and no earlier output."
 HAND_IN = "relies on your `{}`. To have it marked, hand that file in too."
+NOT_MARKED = "{}. You can go on with it here, but a teacher's marking would fail it."
 GLANCE = 1 / 3  # of the usual patience, to see whether the live function fails in the same way
 
 
@@ -59,11 +60,24 @@ def examine(exercise: Exercise, function: Function) -> tuple[Verdict, str]:
 def _of_program(judge: Judge, program: Program) -> tuple[Verdict, bool]:
     """Judge it on our helpers, as marking would, and only then on the learner's. Say whether it needs theirs."""
     lent = {name: own for name in program.asks_for & loans.keys() if (own := loans[name].program)}
-    verdict = judge(program)
+    verdict = _as_marked(judge, program)
     verdicts[program.name] = {program.digest: verdict}
     if lent and not verdict.lets_go_on:
-        return judge(replace(program, lent=lent)), True
+        return _as_marked(judge, replace(program, lent=lent)), True
     return verdict._replace(program=verdict.program and replace(verdict.program, lent=lent)), False
+
+
+def _as_marked(judge: Judge, program: Program) -> Verdict:
+    """Judge it without what marking lacks. If it used any such thing, judge it again with that, and compare."""
+    limited = replace(judge, as_marked=True)(program)
+    if not limited.obstacle:
+        return limited
+    if limited.result == "passed":
+        return judge(program)
+    verdict = replace(judge, exercise=replace(judge.exercise, points=0))(program)  # so it promises no points
+    if verdict.result != "passed":
+        return verdict
+    return verdict._replace(obstacle=limited.obstacle, habits=(NOT_MARKED.format(limited.obstacle), *verdict.habits))
 
 
 def _of_live(judge: Judge, function: Function) -> Verdict | None:

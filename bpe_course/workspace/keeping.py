@@ -78,7 +78,7 @@ def _note(record: Record, name: str, verdict: Verdict, why_not_kept: str) -> Non
     if verdict.lets_go_on:
         if why_not_kept and verdict.flaw:
             why_not_kept += f" Also, lessons use ours, because yours {verdict.flaw}"
-        earns = verdict.result == "passed" and bool(verdict.program)
+        earns = verdict.result == "passed" and bool(verdict.program) and not verdict.obstacle
         record.checks[name] = Check(passes=True, earns=earns, problem=why_not_kept)
         record.passed += [] if name in record.passed else [name]
     elif verdict.result != "unsolved":

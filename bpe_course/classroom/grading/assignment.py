@@ -7,6 +7,7 @@ from ...lessons import Lesson, notebooks
 from .reading import Notebook, read_notebook
 
 LessonOfExercise = dict[str, str]  # for each exercise, what the CSV calls its lesson
+PROJECT = "project"
 TEACHERS_LESSON = "extra"  # what the CSV gives as the lesson of a teacher's own exercise
 
 

@@ -1,4 +1,4 @@
-"""Marking every student of a class on every exercise, out of the same total."""
+"""Marking every student of a class on the same exercises."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -9,41 +9,34 @@ from tqdm import tqdm
 from ...answers.verdict import Verdict, said
 from ...data.places import DataUnavailable
 from ...exercises.exercise import Exercise
-from .assignment import TEACHERS_LESSON, LessonOfExercise
+from .assignment import LessonOfExercise
 from .reports import Mark, Report
+from .sandbox import Sandbox
+from .set_work import in_words
 from .student_work import StudentWork
-from .submissions import Student
 
-MOST_WORKERS = 4  # students who are marked at once. Each may take isolation.MOST_MEMORY.
+MOST_WORKERS = 4  # students who are marked at once
 
 
 def mark_class(
-    students: list[Student], known: Mapping[str, Exercise], teachers_exercises: Sequence[str]
+    class_work: Sequence[StudentWork], owed: LessonOfExercise, known: Mapping[str, Exercise], sandbox: Sandbox
 ) -> list[Report]:
-    """Mark everyone, with a progress bar. All owe the teacher's exercises, and whatever anyone handed in."""
-    class_work = [StudentWork(student, known, list(teachers_exercises)) for student in students]
-    owed = {name: lesson for student_work in class_work for name, lesson in student_work.handed_in.items()}
-    owed |= dict.fromkeys(teachers_exercises, TEACHERS_LESSON)
-    owed = dict(sorted(owed.items(), key=lambda item: _lesson_order(item[1])))
-    for name in {name for student_work in class_work for name in student_work.tries}:
+    """Mark everyone on the exercises that are `owed`, with a progress bar."""
+    for name in owed.keys() & {name for student_work in class_work for name in student_work.tries}:
         try:
             known[name].cases()
         except DataUnavailable as error:  # no student should lose marks for that
             raise ValueError(f"{name} cannot be marked on this computer yet. {error}") from None
+        sandbox.get_ready_for(known[name])
     pool = ThreadPoolExecutor(min(MOST_WORKERS, _cores()))
     try:
         marking = [pool.submit(_report, student_work, owed or {"": ""}) for student_work in class_work]
-        for _ in tqdm(as_completed(marking), "Marking", len(marking), unit="student"):
-            pass
+        for done in tqdm(as_completed(marking), "Marking", len(marking), unit="student"):
+            done.result()  # if the computer has failed, stop now
     finally:
-        for student_work in class_work:
-            student_work.is_stopped = True  # after Ctrl+C, the students in hand come to an end at once
+        sandbox.cancelled.set()
         pool.shutdown(cancel_futures=True)
     return [future.result() for future in marking]
-
-
-def _lesson_order(lesson: str) -> tuple[bool, bool, str]:
-    return lesson == TEACHERS_LESSON, not lesson.isdigit(), lesson.zfill(3)
 
 
 def _cores() -> int:
@@ -53,17 +46,20 @@ def _cores() -> int:
 def _report(student_work: StudentWork, owed: LessonOfExercise) -> Report:
     marks = []
     for name, lesson in owed.items():
-        is_marked = name in student_work.handed_in and not student_work.is_stopped
-        verdict = (
-            student_work.verdict_on(name) if is_marked else _verdict_if_absent(student_work, name, lesson)
-        )
-        worth = student_work.known[name].points if name else 0  # no name, if nothing could be read
-        marks.append(Mark(lesson, name, verdict, worth, is_missing=name not in student_work.handed_in))
-    return Report(student_work.student, marks, student_work.faults + student_work.notes)
+        worth = student_work.known[name].points if name else 0  # there is no name if nothing could be read
+        if name in student_work.handed_in:
+            verdict, answer, broken_code = student_work.best_try_at(name)
+            marks.append(Mark(lesson, name, verdict, worth, answer=answer, broken_code=broken_code))
+        else:
+            marks.append(Mark(lesson, name, _verdict_if_absent(student_work, name, lesson), worth, is_missing=True))
+    notes = [*student_work.faults, *student_work.repeats_among(owed)]
+    if unset := student_work.attempted - {*owed.values()}:
+        notes.append(f"There is also work on {in_words(unset)}, which was not set and is not marked.")
+    return Report(student_work.student, marks, notes)
 
 
 def _verdict_if_absent(student_work: StudentWork, name: str, lesson: str) -> Verdict:
-    """The verdict on an exercise for which the student handed in nothing that can be read."""
+    """Give the verdict on an exercise for which the student handed in nothing that can be read."""
     if student_work.faults and not student_work.handed_in:
         return said("unreadable", " ".join(student_work.faults))
     if lesson in student_work.handed_in.values():

@@ -16,6 +16,8 @@ MOST_BLOCKS = 40  # lines at the margin that one statement may span, in a cell w
 BLOCK = re.compile(r"(?m)^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)")
 LOOKS_LIKE_CODE = re.compile(r"(?m)^ *(def \w+\(|class \w+[(:]|import \w|from \S+ import |\w+ = )")
 
+Broken = dict[str, tuple[str, str]]  # the error and the code of each function that is not valid Python
+
 
 @dataclass
 class Notebook:
@@ -24,7 +26,7 @@ class Notebook:
     statements: list[Statement] = field(default_factory=list)
     as_run: list[Statement] = field(default_factory=list)  # those of the cells that ran, in that order
     lesson_id: str = ""
-    broken: dict[str, str] = field(default_factory=dict)  # the syntax error in each function that has one
+    broken: Broken = field(default_factory=dict)
     headings: set[str] = field(default_factory=set)
     checked: set[str] = field(default_factory=set)  # the names that it gives to `check`
 
@@ -105,7 +107,7 @@ def _cells(content: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]
             yield cell.get("cell_type", "code"), re.sub("\r\n?", "\n", text), cell
 
 
-def _statements(cell: str, broken: dict[str, str]) -> list[Statement]:
+def _statements(cell: str, broken: Broken) -> list[Statement]:
     """The cell's valid statements. `broken` receives the syntax error of each function that has one."""
     found = _sound(cell)
     if isinstance(found, list):
@@ -120,7 +122,7 @@ def _statements(cell: str, broken: dict[str, str]) -> list[Statement]:
                 break
         else:
             if function := re.match(r"\s*def (\w+)", blocks[start]):
-                broken[function[1]] = str(_sound(blocks[start]))
+                broken[function[1]] = str(_sound(blocks[start])), blocks[start]
             start += 1
     return statements
 

@@ -1,44 +1,53 @@
 """One student's notebooks, and the best verdict that each of their answers gets."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import decode_source
-from time import monotonic
+from typing import NamedTuple
 
 from ...answers.cells import Modules, as_imported
-from ...answers.judging import Judge
+from ...answers.judging import code_in
 from ...answers.program import Program
 from ...answers.statements import split
 from ...answers.verdict import Verdict, said, unsolved
 from ...exercises.exercise import Exercise
+from ...workspace.folder import LARGEST_MODULE
 from ...workspace.tokenizer_file import NAME
 from .assignment import TEACHERS_LESSON, LessonOfExercise, exercises_named_by, is_start_page, work_in
 from .reading import Notebook, read_notebook
 from .reports import RESULTS
+from .sandbox import Sandbox, SandboxJudge
 from .submissions import File, Student
 from .versions import versions
 
-MOST_SECONDS = 60  # for one student's exercise, after which no further version is begun
-LENIENCY = 2  # one call gets this many times as long as in `check`, as the student's computer may be faster
+MOST_SECONDS = 60  # of the processor for one student's exercise, after which no further version is begun
+MOST_CODE = 10 * 2**20  # characters in an answer and the Python files beside it
+TOO_MUCH_CODE = f"With the Python files beside it, it is over {MOST_CODE >> 20} MB of code, which is too much to mark."
+
+
+class Try(NamedTuple):
+    """One version of an answer, with its verdict."""
+
+    verdict: Verdict
+    answer: Program | None = None
+    broken_code: str = ""
 
 
 class StudentWork:
-    """Reads one student's notebooks, and judges the answers in them."""
+    """Reads one student's notebooks, and has the answers in them judged in the sandbox."""
 
-    def __init__(
-        self, student: Student, known: Mapping[str, Exercise], teachers_exercises: list[str]
-    ) -> None:
-        self.student, self.known, self.teachers_exercises = student, known, teachers_exercises
+    def __init__(self, student: Student, known: Mapping[str, Exercise], sandbox: Sandbox) -> None:
+        self.student, self.known, self._sandbox = student, known, sandbox
         self.handed_in: LessonOfExercise = {}  # the exercises that the notebooks are meant to answer
+        self.attempted: set[str] = set()  # the lessons in which they have written an answer
         self.faults: list[str] = []
-        self.notes: list[str] = []
-        self.is_stopped = False
         # For each exercise: every version of the answer, and the verdicts that are known without running one.
         self.tries: dict[str, list[tuple[Program, Modules]]] = defaultdict(list)
-        self._unrun: dict[str, list[Verdict]] = defaultdict(list)
-        self._best: dict[str, Verdict] = {}
+        self._unrun: dict[str, list[Try]] = defaultdict(list)
+        self._best: dict[str, Try] = {}
+        self._repeats: dict[str, list[str]] = defaultdict(list)  # by file: what an earlier file answers too
         for file in student.notebooks:
             try:
                 self._read(file)
@@ -46,75 +55,85 @@ class StudentWork:
                 self.faults.append(f"{file.path.name}: {error}")
                 for name, lesson in exercises_named_by(file.path.name).items():
                     self.handed_in[name] = lesson
-                    self._unrun[name].append(said("unreadable", self.faults[-1]))
+                    self._unrun[name].append(Try(said("unreadable", self.faults[-1])))
         if student.others and not student.notebooks:
             self.faults.append(f"There is no notebook to read, only {student.others[0].path.name}.")
 
     def _read(self, file: File) -> None:
-        notebook = read_notebook(file.read())
+        notebook, teachers_exercises = read_notebook(file.read()), self._sandbox.teachers_exercises.keys()
         work = work_in(notebook, file.path.name)
-        if not work and not {*self.teachers_exercises} & (notebook.defined | notebook.checked):
+        if not work and not teachers_exercises & (notebook.defined | notebook.checked):
             if is_start_page(notebook):
                 return
             raise ValueError("It is a notebook, but has none of the course's exercises.")
-        modules, twice = {}, []
-        for module in self.student.modules_beside(file):
-            with suppress(ValueError):
-                modules[module.path.name] = module.read()
-        for name, lesson in (work | dict.fromkeys(self.teachers_exercises, TEACHERS_LESSON)).items():
+        modules = self._modules_beside(file)
+        for name, lesson in (work | dict.fromkeys(teachers_exercises, TEACHERS_LESSON)).items():
             self.handed_in[name] = lesson
             self._unrun[name].append(self._without_running(name, notebook))
             if found := versions(name, notebook, modules):
                 if name in self.tries:
-                    twice.append(name)
+                    self._repeats[file.path.name].append(name)
                 self.tries[name] += [(program, modules) for program in found]
-        if twice:
-            self.notes.append(f"{file.path} also answers {', '.join(twice)}. The best answer counts.")
+            if found or name in notebook.broken:
+                self.attempted.add(lesson)
 
-    def _without_running(self, name: str, notebook: Notebook) -> Verdict:
-        """The verdict for a notebook in which there is no answer to run."""
+    def _modules_beside(self, file: File) -> Modules:
+        """Read the Python files that the notebook could import. `check` leaves out very large ones too."""
+        modules, size = {}, 0
+        for module in self.student.modules_beside(file):
+            with suppress(ValueError):
+                if size <= MOST_CODE and len(data := module.read(LARGEST_MODULE)) <= LARGEST_MODULE:
+                    modules[module.path.name], size = data, size + len(data)
+        return modules
+
+    def _without_running(self, name: str, notebook: Notebook) -> Try:
+        """Give the verdict for a notebook in which there is no answer to run."""
         if name in notebook.broken:
-            return said("failed", f"`{name}` is not valid Python. {notebook.broken[name]}")
+            error, code = notebook.broken[name]
+            return Try(said("failed", f"`{name}` is not valid Python. {error}"), broken_code=code)
         if name not in notebook.defined:
-            return said("unsolved", f"`{name}` is not in the notebook.")
+            return Try(said("unsolved", f"`{name}` is not in the notebook."))
         if self.known[name].bug_hunt:
-            return said(
-                "unsolved", f"`{name}` is not yet fixed: it still has the bug that the lesson gave it."
-            )
-        return unsolved(name)
+            return Try(said("unsolved", f"`{name}` is not yet fixed: it still has the bug that the lesson gave it."))
+        return Try(unsolved(name))
 
-    def verdict_on(self, name: str) -> Verdict:
-        """The best verdict that any version gets, for one of the exercises in `handed_in`."""
+    def repeats_among(self, exercises: Collection[str]) -> Iterator[str]:
+        """Say which files answer one of these exercises a second time."""
+        for file, names in self._repeats.items():
+            if repeated := [name for name in dict.fromkeys(names) if name in exercises]:
+                yield f"{file} also answers {', '.join(repeated)}. The best answer counts."
+
+    def best_try_at(self, name: str) -> Try:
+        """Give the version with the best verdict, for one of the exercises in `handed_in`."""
         if name not in self._best:
-            tried = []
-            self._best[name] = unsolved(name)  # while it is marked, in case two answers ask for each other
-            deadline = monotonic() + MOST_SECONDS
-            for verdict in self._tried(name):
-                tried.append(verdict)
-                if verdict.result == "passed" or self.is_stopped or monotonic() > deadline:
+            tried, seconds = [], list[float]()
+            self._best[name] = Try(unsolved(name))  # while it is marked, in case two answers ask for each other
+            for each in self._tried(name, seconds):
+                tried.append(each)
+                if each.verdict.result == "passed" or sum(seconds) > MOST_SECONDS:
                     break
-            known = [verdict for verdict in self._unrun[name] if verdict.result == "failed" or not tried]
-            self._best[name] = min(tried + known, key=lambda verdict: RESULTS.index(verdict.result))
+            known = [each for each in self._unrun[name] if each.verdict.result == "failed" or not tried]
+            self._best[name] = min(tried + known, key=lambda each: RESULTS.index(each.verdict.result))
         return self._best[name]
 
-    def _tried(self, exercise: str) -> Iterator[Verdict]:
-        """Yield a verdict on each version: first with our helpers, and then with the student's own, as `check` does."""
+    def _tried(self, exercise: str, seconds: list[float]) -> Iterator[Try]:
+        """Judge each version: first with our helpers, and then with the student's own, as `check` does."""
         for program, modules in self.tries.get(exercise, []):
-            yield self._judged(program, modules)
-            own = {name: self._own(name, modules) for name in program.asks_for & self.known.keys()}
+            yield Try(self._judged(program, modules, seconds), program)
+            own = {name: self._own(name, modules, seconds) for name in sorted(program.asks_for & self.known.keys())}
             if lent := {name: helper for name, helper in own.items() if helper}:
-                yield self._judged(replace(program, lent=lent), modules)
+                yield Try(self._judged(replace(program, lent=lent), modules, seconds), program)
 
-    def _own(self, name: str, modules: Modules) -> Program | None:
-        """The student's own answer that `yours` would give: from their my_tokenizer.py, or else from their notebook."""
-        with suppress(KeyError, SyntaxError, ValueError):
+    def _own(self, name: str, modules: Modules, seconds: list[float]) -> Program | None:
+        """Give the student's own answer as `yours` would: from their my_tokenizer.py, or else from their notebook."""
+        kept = None
+        with suppress(KeyError, SyntaxError, ValueError, RecursionError):
             kept = Program.of(name, as_imported(split(decode_source(modules[NAME]))[0]))
-            if kept.definitions and self._judged(kept, modules).result == "passed":
-                return kept
-        return self.verdict_on(name).program if name in self.handed_in else None
+        if kept and kept.definitions and self._judged(kept, modules, seconds).result == "passed":
+            return kept
+        return self.best_try_at(name).verdict.program if name in self.handed_in else None
 
-    def _judged(self, program: Program, modules: Modules) -> Verdict:
-        try:
-            return Judge(self.known[program.name], modules, tries_at_size=False, patience=LENIENCY)(program)
-        except Exception as error:  # one answer must not stop the batch
-            return said("unreadable", f"It could not be run ({type(error).__name__}: {error}).")
+    def _judged(self, program: Program, modules: Modules, seconds: list[float]) -> Verdict:
+        if len(code_in(program, modules)) > MOST_CODE:
+            return said("unreadable", TOO_MUCH_CODE)
+        return SandboxJudge(self.known[program.name], modules, sandbox=self._sandbox, seconds=seconds)(program)

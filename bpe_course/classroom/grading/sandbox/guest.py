@@ -6,13 +6,12 @@ It is copied into the sandbox as the module `bpe_guest`.
 import builtins
 import gc
 import json
-import os
 import pickle
 import signal
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 from types import FrameType
@@ -32,40 +31,48 @@ def get_ready() -> None:
         import_module(name)
     sys.modules["bpe_course.exercises.catalogue"].our_exercises()
     vars(builtins)["display"] = print  # a notebook has it without an import
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # until `serve` has a use for it
     gc.collect()
 
 
-def take_job(job: Any, send: Callable[[str], None], processor_seconds: Callable[[], float]) -> Callable[[], None]:
-    """Set a job up, without running any of the student's code. Give the function that then runs it."""
-    import regex
-
-    from bpe_course.answers.judging import Judge, lines_of
-    from bpe_course.exercises.catalogue import TEACHERS_FILE, find
-    from bpe_course.exercises.trial import ordered_cases
-
-    program, cases, modules, teachers_code, regex_classes, finds_cause = pickle.loads(job.to_bytes())
+def serve(job: Any, send: Callable[[str], None], processor_seconds: Callable[[], float]) -> None:
+    """Judge one answer. The first line that is sent says "ready", or why not, before any of the student's code runs."""
     _clock[0] = processor_seconds
-    regex.classes().update(regex_classes)  # type: ignore[attr-defined]
-    if teachers_code:
-        TEACHERS_FILE.write_text(teachers_code, encoding="utf-8")
-    exercise = find(program.name)
-    cases = pickle.loads(cases) if cases else ordered_cases(exercise)
-    for name, data in modules.items():
-        Path(name).write_bytes(data)
-    sys.path[:] = [*filter(None, sys.path), os.getcwd()]  # noqa: PTH109
-    judge = Judge(exercise, modules, finds_cause, tries_at_size=False)
+    program, *setting = pickle.loads(job.to_bytes())
+    try:
+        steps = _steps(program, *setting)
+    except Exception as error:
+        send(f"{error}".replace("\n", " ") or type(error).__name__)
+        return
 
     def report_stack(_: int, frame: FrameType | None) -> None:
         stack = [(each.f_code.co_filename, line or 0) for each, line in traceback.walk_stack(frame)]
         send(json.dumps(["stack", stack[:DEEPEST_STACK]]))
 
-    def run() -> None:
-        signal.signal(signal.SIGINT, report_stack)
-        for step in judge.steps(program, cases, lines_of(program)):
-            send(json.dumps(_as_plain_data(step, program.statements)))
-        send(json.dumps(["finished", None]))
+    send("ready")
+    signal.signal(signal.SIGINT, report_stack)
+    for step in steps:
+        send(json.dumps(_as_plain_data(step, program.statements)))
+    send(json.dumps(["finished", None]))
 
-    return run
+
+def _steps(
+    program: Any, cases: bytes, modules: dict[str, bytes], teachers_code: str, classes: dict[str, str], finds_cause: bool
+) -> Iterator[Any]:
+    """Load the exercise and the student's files, and give the judge's steps, none of which has begun."""
+    from bpe_course.answers.judging import Judge, lines_of
+    from bpe_course.exercises.catalogue import TEACHERS_FILE, find
+    from bpe_course.exercises.trial import ordered_cases
+
+    import_module("regex").classes().update(classes)
+    if teachers_code:
+        TEACHERS_FILE.write_text(teachers_code, encoding="utf-8")
+    exercise = find(program.name)
+    inputs = pickle.loads(cases) if cases else ordered_cases(exercise)
+    for name, data in modules.items():
+        Path(name).write_bytes(data)
+    sys.path[:] = [*filter(None, sys.path), str(Path.cwd())]  # as in `check`, their files hide no library
+    return Judge(exercise, modules, finds_cause, tries_at_size=False).steps(program, inputs, lines_of(program))
 
 
 def _as_plain_data(step: Any, statements: tuple[Any, ...]) -> tuple[str, Any]:

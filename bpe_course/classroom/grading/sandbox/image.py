@@ -20,6 +20,10 @@ WALLS = [
     *("--no-prompt", "--no-config", "--no-lock", "--no-remote", "--no-npm", "--no-code-cache"),
     *(f"--deny-{right}" for right in ["write", "net", "env", "sys", "run", "ffi", "import"]),
 ]
+# Python cannot have JavaScript compiled, and has room to recurse as deeply as it does outside.
+ENGINE = "--disallow-code-generation-from-strings,--stack-size=3800"
+# V8 has two compilers. It usually moves from one to the other as it runs, which would upset a timed exercise.
+QUICK_TO_START, QUICK_TO_RUN = "--liftoff-only", "--no-liftoff"
 CANNOT_START = (
     "The sandbox could not start, so nothing was marked. Students' code is never run outside it. {cause}\n"
     "If its files may be damaged, delete the folder {folder} and run the command again."
@@ -44,7 +48,7 @@ class Image:
         atexit.register(self._folder.cleanup)
         self._file = Path(self._folder.name) / "image"
         self._file.write_bytes(_packed(_site_packages(numpy)))
-        with self.start() as deno:
+        with self.start(QUICK_TO_START) as deno:
             try:
                 image, complaint = deno.communicate(timeout=LONGEST_START)
             finally:
@@ -53,13 +57,10 @@ class Image:
             raise cannot_start(last_words(complaint, deno.returncode))
         self._file.write_bytes(image)
 
-    def start(self, at_steady_speed: bool = False) -> "subprocess.Popen[bytes]":
+    def start(self, compiler: str) -> "subprocess.Popen[bytes]":
         """Start a Deno that may read Pyodide and this image, and nothing else. It waits for its job on stdin."""
         files = [*(self._pyodide / name for name in PYODIDE_DATA), self._file]
-        engine = ["--disallow-code-generation-from-strings", "--stack-size=3800"]
-        # V8 normally makes code faster while it runs, which would favour whatever is timed last.
-        engine += ["--no-liftoff"] if at_steady_speed else []
-        command = [str(self._deno), "run", *WALLS, f"--v8-flags={','.join(engine)}"]
+        command = [str(self._deno), "run", *WALLS, f"--v8-flags={ENGINE},{compiler}"]
         command += ["--allow-read=" + ",".join(str(file).replace(",", ",,") for file in files)]
         imports = json.dumps({"imports": {"pyodide/": f"{self._pyodide.as_uri()}/"}})
         command += [f"--import-map=data:application/json,{quote(imports)}", str(HERE / "instance.js"), *map(str, files)]

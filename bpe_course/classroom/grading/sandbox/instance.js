@@ -1,7 +1,7 @@
 // One Python, which judges one answer and then ends. Given no answer, it makes the image that the others start from.
 //
 // An image has a snapshot of Python's memory with the course imported, and the files of site-packages.
-// Starting from one takes a tenth of the time, which is what lets every answer have a Python of its own.
+// Starting from one is many times quicker, which is what lets every answer have a Python of its own.
 import { exit, image, job, lock, processorSeconds, write } from "./walls.js";
 
 const { loadPyodide } = await import("pyodide/pyodide.mjs");
@@ -14,7 +14,9 @@ const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
 // An image is the length of its index, the index as JSON, and then the contents of each entry.
 function pack(entries) {
-  const index = encoder.encode(JSON.stringify(entries.map(([name, bytes]) => [name, bytes.length])));
+  let index = JSON.stringify(entries.map(([name, bytes]) => [name, bytes.length]));
+  while (encoder.encode(index).length % 4) index += " "; // the snapshot must begin at a multiple of four
+  index = encoder.encode(index);
   write(new Uint8Array(new Uint32Array([index.length]).buffer));
   for (const bytes of [index, ...entries.map((entry) => entry[1])]) write(bytes);
 }
@@ -97,14 +99,12 @@ function send(line) {
 
 async function judge() {
   const [[, snapshot], ...files] = unpack(image);
-  const python = await startPython(files, { _loadSnapshot: snapshot.slice() });
+  const python = await startPython(files, { _loadSnapshot: snapshot });
   const guest = python.pyimport("bpe_guest");
-  limitMemory(python._module.wasmMemory ?? python._module.memory, guest.MOST_MEMORY);
-  const run = guest.take_job(job, send, processorSeconds);
+  limitMemory(python._module.memory, guest.MOST_MEMORY);
   signalRegularly(python);
-  send('["ready", null]');
   try {
-    run();
+    guest.serve(job, send, processorSeconds);
   } catch {
     // The answer ended Python, as os._exit does. The marker can tell, since no last message came.
   }

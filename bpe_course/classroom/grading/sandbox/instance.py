@@ -17,9 +17,13 @@ from .image import LONGEST_START, SandboxFailure, cannot_start, last_words
 MOST_RESIDENT = MOST_MEMORY + 384 * 2**20  # bytes for all of Deno, with the files that Python has written
 LONGEST_LINE, MOST_OUTPUT = 2**20, 2**26  # bytes
 TICK = 0.05  # seconds between two looks at the process
-READY = b'["ready", null]\n'
+READY = b"ready\n"
 CRASHES = {-getattr(signal, name, signal.SIGABRT) for name in ["SIGABRT", "SIGSEGV", "SIGILL", "SIGTRAP", "SIGBUS"]}
 WINDOWS_CRASHES = 0x80000000  # its exit statuses from here on
+
+
+class JobRefused(SandboxFailure):
+    """The sandbox started, but could not load the exercise."""
 
 
 class Limits(NamedTuple):
@@ -50,7 +54,7 @@ class Instance:
                     helper.start()
                 with suppress(OSError), deno.stdin:  # it may have ended already
                     deno.stdin.write(job)
-                if deno.stdout.readline(LONGEST_LINE) == READY:
+                if (greeting := deno.stdout.readline(LONGEST_LINE)) == READY:
                     self._steps = 1
                     self._read(take)
                 deno.wait()
@@ -60,6 +64,8 @@ class Instance:
                     helper.join()
         if self._cancelled.is_set():
             raise InterruptedError
+        if not self._steps and greeting:
+            raise JobRefused(greeting.decode(errors="replace").strip())
         if not self._steps:
             raise cannot_start(last_words(self._complaint, deno.returncode))
 

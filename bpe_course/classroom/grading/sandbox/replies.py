@@ -37,7 +37,7 @@ class Replies:
 
     def take(self, line: bytes) -> bool:
         """Note what a line says, and say whether it begins a new step. A line that makes no sense is ignored."""
-        with suppress(ValueError, TypeError, RecursionError):
+        with suppress(ValueError, TypeError, OverflowError, RecursionError):
             match json.loads(line):
                 case ["stack", list(frames)]:
                     self.stack = [(str(file), int(number)) for file, number in frames]

@@ -66,5 +66,4 @@ STAGE = Exercise(
     harness=_raced,
     points=12,
     patience=30,
-    is_timed=True,
 )
