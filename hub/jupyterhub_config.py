@@ -18,6 +18,9 @@ c.JupyterHub.authenticator_class = "pam"
 c.PAMAuthenticator.allowed_groups = {"bpe-class"}
 c.Authenticator.allow_existing_users = False  # whoever leaves that group cannot log in again
 
+# The memory that one learner's server, kernels and programs may use together. Without this line, it is 3G.
+# c.Spawner.mem_limit = "3G"
+
 c.Spawner.cmd = [f"{COURSE}/bin/python", "-I", f"{COURSE}/hub/learner_server.py"]
 c.Spawner.env_keep = []
 c.Spawner.environment = {

@@ -1,8 +1,11 @@
 """What a hub starts for each learner, with that learner's rights: JupyterLab, in a course folder that is up to date."""
 
+import fcntl
+import os
 import sys
 from pathlib import Path
 from runpy import run_module
+from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from bpe_course.workspace import update_at_start, where_to_open
@@ -28,7 +31,12 @@ def main() -> None:
     sys.argv[1:1] = settings
     # jsonschema would build this parser, which Jupyter never uses, for half of the time that a server takes to start.
     sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
-    run_module("jupyterhub.singleuser", run_name="__main__")
+    # A socket's path may have only 107 bytes, so the kernels' sockets cannot be under a home folder of any length.
+    # Only this learner can enter the new folder.
+    with TemporaryDirectory(prefix="bpe-kernels-", dir="/tmp", ignore_cleanup_errors=True) as sockets:
+        fcntl.flock(os.open(sockets, os.O_RDONLY), fcntl.LOCK_SH)  # systemd clears old folders, unless locked
+        os.environ["JUPYTER_RUNTIME_DIR"] = sockets
+        run_module("jupyterhub.singleuser", run_name="__main__")
 
 
 if __name__ == "__main__":

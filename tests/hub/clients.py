@@ -1,6 +1,8 @@
 """The teacher's commands, and the requests that a learner's browser makes. For use on the throwaway machine."""
 
 import json
+import os
+import pwd
 import subprocess
 import time
 from contextlib import contextmanager, suppress
@@ -14,8 +16,17 @@ HUB = "http://127.0.0.1:8000"
 LOG = Path("/tmp/hub.log")
 
 
-def bpe_hub(*arguments):
-    return subprocess.run(["bpe-hub", *arguments], text=True, capture_output=True)
+def bpe_hub(*arguments, teacher="root"):
+    """As if the teacher had typed it after `sudo`, in their home folder."""
+    account = pwd.getpwnam(teacher)
+    from_sudo = os.environ | {"SUDO_UID": str(account.pw_uid), "SUDO_GID": str(account.pw_gid)}
+    command = ["bpe-hub", *arguments]
+    return subprocess.run(command, text=True, capture_output=True, cwd=account.pw_dir, env=from_sudo)
+
+
+def may(account, action, path):
+    """Whether the account may read ("-r") or write ("-w") the file."""
+    return subprocess.run(["runuser", "-u", account, "--", "test", action, path]).returncode == 0
 
 
 def add(names):
@@ -86,13 +97,14 @@ class Learner:
         address = f"{self.url}/api/kernels/{self.session['kernel']['id']}/channels"
         headers = self.web.prepare_request(requests.Request("GET", address)).headers
         self.line = websocket.create_connection(f"ws{address[4:]}", cookie=headers["Cookie"], origin=HUB)
+        self.line.settimeout(600)  # a kernel that has ended never answers
 
     def stop_kernel(self):
         self.line.close()
         self.api("DELETE", f"sessions/{self.session['id']}")
 
-    def run(self, code):
-        """All that a cell prints and shows."""
+    def send(self, code):
+        """Start a cell, and give the ID of the request."""
         header = {
             "msg_id": uuid4().hex,
             "msg_type": "execute_request",
@@ -101,13 +113,17 @@ class Learner:
         }
         request = {"header": header, "parent_header": {}, "metadata": {}, "channel": "shell"}
         self.line.send(json.dumps(request | {"content": {"code": code, "silent": False}}))
-        shown = ""
+        return header["msg_id"]
+
+    def run(self, code):
+        """All that a cell prints and shows."""
+        request, shown = self.send(code), ""
         while True:
             if isinstance(frame := self.line.recv(), bytes):  # a widget's picture
                 continue
             message = json.loads(frame)
             kind, content = message["msg_type"], message["content"]
-            if message["parent_header"].get("msg_id") != header["msg_id"]:
+            if message["parent_header"].get("msg_id") != request:
                 continue
             assert kind != "error", "\n".join([code, *content["traceback"]])
             if kind in ("stream", "display_data", "execute_result"):

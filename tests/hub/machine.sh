@@ -33,5 +33,8 @@ ldconfig -X /opt/python/lib
 "/opt/python/bin/$PYTHON" -m venv --without-pip bpe-course
 echo /opt/packages >"bpe-course/lib/$PYTHON/site-packages/lent.pth"
 bpe-course/bin/python -m pip install --quiet --no-deps --no-index --ignore-installed tools/*.whl
+# The lent packages come without their commands, and JupyterHub runs this one.
+printf '#!/bin/sh\nexec /opt/bpe-course/bin/python -m alembic "$@"\n' >bpe-course/bin/alembic
+chmod +x bpe-course/bin/alembic
 exec env -i PATH=/opt/tools:/opt/bpe-course/hub:/usr/sbin:/usr/bin:/sbin:/bin LANG=C.UTF-8 \
     /opt/bpe-course/bin/python -u -m "scenarios.$1" "${@:2}"

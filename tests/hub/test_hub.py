@@ -6,9 +6,18 @@ from bpe_course.data.prepare import TEXT
 
 from . import machine
 
+pytestmark = pytest.mark.sweep
 
-@pytest.mark.sweep
-def test_a_class_of_twenty(lesson_text):
+
+@pytest.fixture(autouse=True)
+def _needs_a_throwaway_machine():
     if lacking := machine.what_is_lacking():
         pytest.skip(f"needs {lacking}")
+
+
+def test_a_class_of_twenty(lesson_text):
     assert machine.run("two_meetings", 20, downloads=[TEXT], timeout=1800) == 0
+
+
+def test_an_updated_hub_with_long_names_and_a_learner_who_fills_her_memory():
+    assert machine.run("mishaps", downloads=[], timeout=900) == 0

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from bpe_course.lessons import exercise_set_by, notebooks
 
-from .clients import Learner, add, bpe_hub, running_hub
+from .clients import Learner, add, bpe_hub, may, running_hub
 
 LESSON = notebooks()[2].path
 HOMES, DATA = Path("/home/class"), Path("/opt/bpe-course/data")
+MARKS, TEACHERS_HOME = Path("/var/lib/bpe-marker"), Path("/home/teacher")
 CORRECTION = "This sentence came with the next release."
 ANSWER = """def count_pairs(tokens):
     'By {name}'
@@ -69,7 +70,7 @@ def first_meeting(learner, neighbour):
     rights = f"os.access('{DATA}', os.W_OK), os.access('{HOMES / neighbour.name}', os.X_OK)"
     assert learner.run(rights) == "(False, False)"
     assert not learner.web.get(f"{neighbour.url}/api/contents").ok
-    assert not list((HOMES / learner.name / "my-course").glob("*ipc*"))
+    assert learner.run("int(os.environ['MEM_LIMIT']) / 2**30") == "3.0"
     learner.run(CLUTTER.format(thrown_away=json.dumps(with_code(MERGE + "\ncheck(merge)"))))
     learner.save("Untitled.ipynb", with_code("1 + 1"))
 
@@ -96,16 +97,24 @@ def finish_early(learner):
 
 def marking(learners):
     before = contents(HOMES)
-    Path("/tmp/roster.txt").write_text("\n".join(["absent", *(learner.name for learner in learners)]))
-    done = bpe_hub("mark", "--roster", "/tmp/roster.txt")
+    subprocess.run(["useradd", "--create-home", "teacher"], check=True)
+    TEACHERS_HOME.chmod(0o700)
+    names = ["not.enrolled", "absent", *(learner.name for learner in learners)]
+    (TEACHERS_HOME / "my class.txt").write_text("\n".join(names))
+    mistyped = bpe_hub("mark", "--roster=class.txt", teacher="teacher")
+    assert mistyped.returncode == 1 and f"There is no file {TEACHERS_HOME}/class.txt" in mistyped.stderr
+    done = bpe_hub("mark", "--roster", "my class.txt", teacher="teacher")
     assert done.returncode == 0, done.stdout + done.stderr
-    with Path("/var/lib/bpe-marker/marks.csv").open() as file:
+    for result in MARKS / "marks.csv", MARKS / "marks-feedback/index.html":
+        assert may("teacher", "-w", result) and not may(learners[0].name, "-r", result)
+    assert not list(Path("/tmp").rglob("my class.txt")), "a copy of the roster is left"
+    with (MARKS / "marks.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     marked = {(row["student"], row["exercise"], row["result"]) for row in rows if row["result"] != "unsolved"}
     expected = {(learner.name, "count_pairs", "passed") for learner in learners}
     assert marked == expected | {(learners[0].name, "merge", "passed")}, marked ^ expected
     exercises = sum(len(lesson.exercises) for lesson in notebooks())
-    assert len(rows) == (len(learners) + 1) * exercises
+    assert len(rows) == len(names) * exercises
     assert contents(HOMES) == before
 
 
