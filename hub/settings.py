@@ -1,4 +1,4 @@
-"""What `bpe-hub start` gives to JupyterHub: the teacher's configuration, and the settings that come with each release.
+"""What `bpe-hub start` gives to JupyterHub: the teacher's configuration, and this release's own settings.
 
 An update replaces this file, and keeps the teacher's. So a setting that every hub needs belongs here.
 """

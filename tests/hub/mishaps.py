@@ -4,12 +4,13 @@ import os
 import sqlite3
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
 
-from .clients import LOG, add, bpe_hub, running_hub
+from .clients import LOG, Learner, add, bpe_hub, running_hub
 from .two_meetings import ANSWER, with_code
 
 CONFIGURATION = Path("/etc/bpe-course/jupyterhub_config.py")
@@ -27,6 +28,11 @@ LONG_HOME = Path("/home", "Faculty of Arts and Letters " * 5, "ann")
 HOLD = "held = b'x' * {megabytes} * 2**20"
 START_A_PROGRAM = """import subprocess, sys
 subprocess.Popen([sys.executable, "-c", "{code}; import time; time.sleep(600)"], start_new_session=True).pid"""
+START_SMALL_PROGRAMS = """import subprocess, sys
+programs = [subprocess.Popen([sys.executable, "-c", "import time; held = b'x' * 70 * 2**20; time.sleep(600)"]) for _ in range(8)]
+os.wait()
+for program in programs:
+    program.kill()"""
 SHARE_WITH_FORKS = """import multiprocessing, time
 with multiprocessing.get_context("fork").Pool(3) as pool:
     pool.map(time.sleep, [1, 1, 1])"""
@@ -85,12 +91,13 @@ def only_the_largest_process_ends(learner):
 
     learner.send("lots = [b'x' * 2**20 for _ in range(800)]")
     wait_for_the_end_of(second)
+    assert f"{learner.name} went over the memory limit of 600 MB" in LOG.read_text()
 
-    assert server.is_running() and learner.read("first.ipynb")["cells"][0]["source"] == "saved = True"
     open_a_notebook(learner, "third.ipynb")
+    learner.run(START_SMALL_PROGRAMS)  # the server is now her largest process, and is spared all the same
+    assert server.is_running() and learner.read("first.ipynb")["cells"][0]["source"] == "saved = True"
     said = learner.run("from bpe_course import check\n" + ANSWER.format(name=learner.name))
     assert "count_pairs passes" in said.replace("`", ""), said
-    assert LOG.read_text().count(f"{learner.name} went over the memory limit") == 3
 
 
 def main():
@@ -100,9 +107,8 @@ def main():
     leave_an_earlier_hub()
     anns_record = "select created from users where name = 'ann'"
     joined = ask_the_database(anns_record)
-    with running_hub():
-        for learner in ann, maria:
-            learner.arrive()
+    with running_hub(), ThreadPoolExecutor() as both:
+        list(both.map(Learner.arrive, [ann, maria]))
         open_a_notebook(ann, "first.ipynb")
         ann.run(HOLD.format(megabytes=350))  # she is the largest on the machine, but is within her own limit
         open_a_notebook(maria, "first.ipynb")

@@ -19,5 +19,5 @@ def test_a_class_of_twenty(lesson_text):
     assert machine.run("two_meetings", 20, downloads=[TEXT], timeout=1800) == 0
 
 
-def test_an_updated_hub_with_long_names_and_a_learner_who_fills_her_memory():
-    assert machine.run("mishaps", downloads=[], timeout=900) == 0
+def test_an_updated_hub_with_long_names_and_a_learner_who_fills_her_memory(lesson_text):
+    assert machine.run("mishaps", downloads=[TEXT], timeout=900) == 0
