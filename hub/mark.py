@@ -58,7 +58,7 @@ def marks_lent_to_the_marker() -> Iterator[None]:
 def grade_as_the_marker(flags: list[str], folder: Path) -> int:
     """Run `grade` in `folder`, and return its exit status."""
     environment = [f"HOME={folder}", "LANG=C.UTF-8", f"BPE_COURSE_DATA={COURSE}/data"]
-    grade = [f"{COURSE}/bin/bpe-course", "grade", str(HOMES), *flags]
+    grade = [f"{COURSE}/bin/bpe-course", "grade", str(HOMES), "--folders", *flags]
     # With a terminal of its own, the marker cannot type commands into the teacher's.
     command = ["runuser", "--pty", "-u", MARKER, "--", "env", "-i", *environment, *grade]
     return subprocess.run(command, cwd=folder, check=False).returncode

@@ -103,7 +103,7 @@ def marking(learners):
     (TEACHERS_HOME / "my class.txt").write_text("\n".join(names))
     mistyped = bpe_hub("mark", "--roster=class.txt", teacher="teacher")
     assert mistyped.returncode == 1 and f"There is no file {TEACHERS_HOME}/class.txt" in mistyped.stderr
-    done = bpe_hub("mark", "--roster", "my class.txt", teacher="teacher")
+    done = bpe_hub("mark", "--lessons", "2", "--roster", "my class.txt", teacher="teacher")
     assert done.returncode == 0, done.stdout + done.stderr
     for result in MARKS / "marks.csv", MARKS / "marks-feedback/index.html":
         assert may("teacher", "-w", result) and not may(learners[0].name, "-r", result)
@@ -113,8 +113,7 @@ def marking(learners):
     marked = {(row["student"], row["exercise"], row["result"]) for row in rows if row["result"] != "unsolved"}
     expected = {(learner.name, "count_pairs", "passed") for learner in learners}
     assert marked == expected | {(learners[0].name, "merge", "passed")}, marked ^ expected
-    exercises = sum(len(lesson.exercises) for lesson in notebooks())
-    assert len(rows) == len(names) * exercises
+    assert len(rows) == len(names) * len(notebooks()[2].exercises)
     assert contents(HOMES) == before
 
 
