@@ -1,27 +1,33 @@
-"""The marks as a CSV file."""
-
-import csv
-from pathlib import Path
+"""The marks and the totals as CSV files."""
 
 from ...views.markup import as_text
-from .reports import Report
+from .reports import Mark, Report
+from .tables import for_spreadsheet
 
-COLUMNS = ["student", "lesson", "exercise", "result", "points", "feedback"]
+MARKS_COLUMNS = ["student", "lesson", "exercise", "result", "points", "feedback"]
+TOTALS_COLUMNS = ["student", "id", "points", "out_of", "late"]
 LONGEST_FEEDBACK = 1000  # characters: the student's page has all of it
+LATE = {True: "yes", False: "no", None: ""}
 
 
-def write_sheet(reports: list[Report], path: Path) -> None:
-    """Write a CSV file with one row for each student and exercise."""
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        rows = csv.writer(file)
-        rows.writerow(COLUMNS)
-        for student, marks, *_ in reports:
-            for mark in marks:
-                feedback = " | ".join(as_text(mark.verdict.feedback).splitlines())[:LONGEST_FEEDBACK]
-                row = student.name, mark.lesson, mark.exercise, mark.verdict.result, mark.points, feedback
-                rows.writerow(_kept_as_text(value) if isinstance(value, str) else value for value in row)
+def marks_table(reports: list[Report]) -> bytes:
+    """Give a CSV file with one row for each student and exercise."""
+    rows = (
+        [report.student.name, mark.lesson, mark.exercise, mark.verdict.result, mark.points, _feedback(mark)]
+        for report in reports
+        for mark in report.marks
+    )
+    return for_spreadsheet([MARKS_COLUMNS, *rows])
 
 
-def _kept_as_text(text: str) -> str:
-    """The text, with an apostrophe in front if a spreadsheet would otherwise run it as a formula."""
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+def _feedback(mark: Mark) -> str:
+    return " | ".join(as_text(mark.verdict.feedback).splitlines())[:LONGEST_FEEDBACK]
+
+
+def totals_table(reports: list[Report]) -> bytes:
+    """Give a CSV file with one row for each student."""
+    rows = (
+        [report.student.name, report.student.id, report.points, report.out_of, LATE[report.student.is_late]]
+        for report in reports
+    )
+    return for_spreadsheet([TOTALS_COLUMNS, *rows])
