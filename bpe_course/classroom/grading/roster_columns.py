@@ -11,8 +11,9 @@ LOGIN_HEADING = re.compile(
 )
 NAME_HEADING = re.compile(
     r"(?i)(?:(?:student|learner|full|first|middle|last|given|family|sur|fore|vor|nach)[ _]?)*names?"
-    r"|student|learner|first|last"
+    r"|student|learner|first|last|prénom|nombre"
 )
+OTHER_HEADING = re.compile(r"(?i)(?:section|group|status|mark|grade|score|point|total)s?")
 EMAIL = re.compile(r"[^\s@]+@[^\s@]+")
 CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])[\w./-]+|\d{4,}|(?=.{11})[\d-]+")  # s12 or 1234, but no mark or date
 USERNAME = re.compile(r"[a-z][a-z\d._-]+")
@@ -28,6 +29,11 @@ class Column(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell not in ("", "-")]
 
+    @property
+    def different(self) -> int:
+        """Count the different cells. Under a heading such as "Group", none counts, as none names a student."""
+        return 0 if OTHER_HEADING.fullmatch(self.heading) else len(set(self.filled))
+
     def mostly(self, is_so: Callable[[str], object]) -> bool:
         """Say whether this is true of over half of the filled cells."""
         return sum(bool(is_so(cell)) for cell in self.filled) > len(self.filled) / 2
@@ -35,13 +41,12 @@ class Column(NamedTuple):
     @property
     def is_varied(self) -> bool:
         """Say whether the cells differ as much as given names do, and so more than sections or statuses."""
-        return len(set(self.filled)) > min(0.75 * len(self.cells), 5 + len(self.cells) / 3)
+        return self.different > min(0.75 * len(self.cells), 5 + len(self.cells) / 3)
 
     @property
     def is_personal(self) -> bool:
         """Say whether nearly every filled cell is different, as IDs are."""
-        different = len(set(self.filled))
-        return different > 0.75 * len(self.filled) or (self.is_headed_as_login and different > 1)
+        return self.different > 0.75 * len(self.filled) or (self.is_headed_as_login and self.different > 1)
 
     @property
     def is_headed_as_login(self) -> bool:

@@ -98,8 +98,10 @@ class Moodle:
         assert heading == self.heading and all(len(row) == len(heading) for row in rows)
         for row in rows:
             number = int(row[0][len(self.word) :])
-            if row[4] and number not in self.locked and 0 <= float(row[4]) <= self.maximum:
-                self.grades[number] = float(row[4])
+            assert ("." if self.is_german else ",") not in row[4]
+            grade = float(row[4].replace(",", "."))
+            if number not in self.locked and 0 <= grade <= self.maximum:
+                self.grades[number] = grade
             self.comments[number] = row[-1]
 
 

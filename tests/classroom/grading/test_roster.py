@@ -84,6 +84,8 @@ def test_a_table_gives_names_and_logins_but_no_section_or_mark(tmp_path, kind):
         ("Name,Section\nAnn,A\nAnn,B", {"Ann (1)": (), "Ann (2)": ()}),
         ("Family name,Given name\nKim,Minjun\nKim,Seoyeon\nKim,Jiho", {"Kim Minjun": (), "Kim Seoyeon": (), "Kim Jiho": ()}),
         ("Name,ID,Mark\nAnn,1001.0,7.0\nBo,,8.5\nTotal,,15.5", {"Ann": ("1001",), "Bo": ()}),
+        ("Name,Status,Group,Score\nAnn,Active,G1,1200\nBo,Left,G2,1350", {"Ann": (), "Bo": ()}),
+        ("Prénom;Nom\nAnn;Lee\nBo;Ng", {"Ann Lee": (), "Bo Ng": ()}),
         ("ann\nBo Ng,s12", {"ann": (), "Bo Ng": ("s12",)}),
     ],
 )  # fmt: skip

@@ -96,6 +96,7 @@ class Worksheet:
         self._layout = layout
         maximum = columns[layout.grade + 1].cells[0]
         self._maximum = number_in(maximum)  # None for a scale, and 0 if the assignment has no grade
+        self._decimal_mark = "," if "," in maximum else "."
         self._decimal_places = min(2, len("".join(re.split("[.,]", maximum)[1:])))
         self.entries = _entries(columns, layout)
         refuse_repeats(self.entries)
@@ -115,7 +116,7 @@ class Worksheet:
                 if old and not self._has_our_grade(row, self._maximum):
                     selection.keep_grade(report, old, new)
                     continue
-                row[grade_at] = written_number(new)  # Moodle reads a decimal point in every language
+                row[grade_at] = written_number(new).replace(".", self._decimal_mark)
             if comments_at:
                 row[comments_at] = _with_our_comment(row[comments_at], report)
             rows.append([row[0].strip(), *row[1:]])
