@@ -1,122 +1,100 @@
-"""The files in a folder or a zip. Everything is read, and nothing is written or unpacked."""
+"""One file among the submissions: how it is read, and which lessons it holds."""
 
-import os
+import errno
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO
-from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
-from zipfile import ZipFile, ZipInfo
+from pathlib import PurePosixPath
+from typing import IO
 
-from bpe_core.terms import valid_text
+from ..assignment import work_in
+from ..reading import read_notebook
+from .names import DUPLICATE, UNTITLED, lessons_named_by
 
-from ....workspace.updating import OLD
-
-LARGEST_FILE = 100 * 2**20  # bytes in one file
-DEEPEST_ZIP = 3  # zips inside zips
-MOST_FOLDERS = 30  # inside one another in a zip, which sets no limit of its own
-CLUTTER = re.compile(
-    rf"\..*|{OLD}|__MACOSX|__pycache__|node_modules|venv|site-packages|lost\+found|Thumbs\.db|desktop\.ini"
-    r"|.*-checkpoint\.ipynb|README(\.md|\.txt)?|index\.html"
-)
+LARGEST_FILE = 100 * 2**20  # bytes
+# The errors that a student's file can cause. Any other error of the system is the marking computer's.
+FAULTS_OF_A_FILE = {None, errno.EACCES, errno.EPERM, errno.ENOENT, errno.ENOTDIR, errno.EISDIR}
+FAULTS_OF_A_FILE |= {errno.ELOOP, errno.ENAMETOOLONG, errno.EINVAL, errno.ENXIO}
 
 
-class File(NamedTuple):
+@contextmanager
+def blame(path: PurePosixPath) -> Iterator[None]:
+    """Raise a fault of the file at `path` as ValueError, and a failure of this computer as OSError."""
+    try:
+        yield
+    except MemoryError:
+        raise OSError(errno.ENOMEM, "This computer ran out of memory while reading", str(path)) from None
+    except OSError as error:
+        if error.errno not in FAULTS_OF_A_FILE:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise ValueError(f"It cannot be opened ({error.strerror or error}).") from None
+    except Exception as error:  # a damaged zip can raise almost anything
+        raise ValueError(f"It cannot be opened ({error}).") from None
+
+
+@dataclass(frozen=True, eq=False)
+class File:
     """A file among the submissions, on disk or inside a zip."""
 
     path: PurePosixPath  # within the submissions, where a zip counts as a folder
-    opener: Callable[[], IO[bytes]]
+    opener: Callable[[], IO[bytes]] = BytesIO
+    size: int = 0  # bytes
+    refusal: str = (
+        ""  # why it is not read. It may be a whole folder, and then stands for the notebooks there.
+    )
+    is_linked: bool = False  # it was reached through a link at the top of the submissions
 
     def read(self, most: int = LARGEST_FILE) -> bytes:
-        """The file's bytes. Raises ValueError with the cause, if it cannot be read."""
-        try:
-            with self.opener() as file:
-                data = file.read(most + 1)
-        except Exception as error:  # each kind of compression has its own
-            raise ValueError(f"It cannot be opened ({error}).") from None
+        """The file's first `most` bytes. Raises ValueError if the file is at fault, and OSError if the computer is."""
+        if self.refusal:
+            raise ValueError(self.refusal)
+        with blame(self.path), self.opener() as file:
+            data = file.read(most + 1)
         if len(data) > LARGEST_FILE:
             raise ValueError(f"It is larger than {LARGEST_FILE >> 20} MB. Clear its outputs.")
-        return data
+        return data[:most]
 
-    def opening(self, size: int) -> bytes:
-        """The file's first `size` bytes, or no bytes if it cannot be opened."""
-        with suppress(ValueError):
-            return self.read(size)
-        return b""
-
-    @property
+    @cached_property
     def is_notebook(self) -> bool:
         """Whether the file is a notebook, by its name or its first bytes. A browser may add ".txt" to the name."""
-        is_named = ".ipynb" in self.path.name.lower().removesuffix(".py")
-        return is_named or bool(re.match(rb'\W*\{\s*"(cells|nbformat)"', self.opening(100)))
+        if self.refusal or (".ipynb" in self.path.name.lower() and self.path.suffix != ".py"):
+            return True
+        with suppress(ValueError):
+            return bool(re.match(rb'\W*\{\s*"(cells|nbformat)"', self.read(100)))
+        return False
+
+    @property
+    def is_in_wrong_form(self) -> bool:
+        """Whether the file seems to be work that cannot be marked: an export of a lesson, or an unopened zip."""
+        is_work = self.path.suffix.lower() == ".zip" or lessons_named_by(self.path.name)
+        return bool(is_work) and not self.is_notebook
+
+    @cached_property
+    def contents(self) -> tuple[frozenset[str], frozenset[str]] | None:
+        """The notebook's lessons and the names of its functions, or None if it cannot be read."""
+        with suppress(ValueError), blame(self.path):
+            notebook = read_notebook(self.read())
+            return frozenset(work_in(notebook, "").values()), frozenset(notebook.defined | notebook.checked)
+        return None
+
+    @cached_property
+    def lessons(self) -> frozenset[str]:
+        """The lessons that the notebook is a copy of. It is read only if its name does not say."""
+        return lessons_named_by(self.path.name) or (self.contents[0] if self.contents else frozenset())
 
 
-def files_in(submissions: Path, leave_out: Sequence[Path]) -> list[File]:
-    """Every file in a folder or a zip, including those in inner zips, apart from clutter and `leave_out`."""
-    if not submissions.exists():
-        raise ValueError(f"There is no {submissions}. Name a folder or a zip of notebooks.")
-    if submissions.is_dir():
-        return list(_in_folder(submissions.resolve(), {str(path.resolve()) for path in leave_out}))
-    if submissions.suffix.lower() != ".zip":
-        return [_on_disk(submissions, submissions.parent)]
-    try:
-        return list(_in_zip(ZipFile(submissions), PurePosixPath(), 1))
-    except Exception as error:
-        raise ValueError(f"{submissions} cannot be opened as a zip ({error}).") from None
-
-
-def _on_disk(path: Path, root: Path) -> File:
-    return File(PurePosixPath(valid_text(path.relative_to(root).as_posix())), partial(_open, path))
-
-
-def _open(path: Path) -> IO[bytes]:
-    os.scandir(path.parent).close()  # of a folder that is barred, this gives the cause
-    if not path.is_file():  # a broken link, or a pipe that would never end
-        raise OSError("it is not a plain file")
-    return path.open("rb")
-
-
-def _in_folder(root: Path, leave_out: set[str]) -> Iterator[File]:
-    def is_wanted(path: Path) -> bool:
-        return not CLUTTER.fullmatch(path.name) and os.path.realpath(path) not in leave_out
-
-    def leads_away(path: Path) -> bool:
-        """Whether the path is a link to a folder elsewhere. A class may be gathered as such links."""
-        target = Path(os.path.realpath(path))
-        return not target.is_relative_to(root) and target not in root.parents and os.path.isdir(target)  # noqa: PTH112
-
-    barred: list[OSError] = []
-    for start in root, *filter(leads_away, filter(is_wanted, root.iterdir())):
-        for folder, inner, names in os.walk(start, onerror=barred.append):
-            inner[:] = [name for name in inner if is_wanted(Path(folder, name))]
-            for path in filter(is_wanted, (Path(folder, name) for name in names)):
-                yield from _unpacked(_on_disk(path, root), 0)
-    for error in barred:  # it stands for whatever notebooks it holds, so that its owner is not passed over
-        yield _on_disk(Path(error.filename, "*.ipynb"), root)
-
-
-def _in_zip(archive: ZipFile, root: PurePosixPath, depth: int) -> Iterator[File]:
-    for member in archive.infolist():
-        parts = [part[-255:] for part in re.split(r"[/\\]", _name_of(member)) if part.strip(".")]
-        del parts[MOST_FOLDERS:-1]
-        if parts and not member.is_dir() and not any(map(CLUTTER.fullmatch, parts)):
-            yield from _unpacked(File(root.joinpath(*parts), partial(archive.open, member)), depth)
-
-
-def _name_of(member: ZipInfo) -> str:
-    """The name of a file in a zip. Some programs write UTF-8 without saying so, which Python misreads."""
-    with suppress(UnicodeError):
-        return member.filename.encode("cp437").decode()
-    return member.filename
-
-
-def _unpacked(file: File, depth: int) -> list[File]:
-    """The files inside a zip. Any other file, or a damaged zip, gives just itself."""
-    if file.path.suffix.lower() != ".zip" or depth == DEEPEST_ZIP:
-        return [file]
-    try:
-        return list(_in_zip(ZipFile(BytesIO(file.read())), file.path.with_suffix(""), depth + 1)) or [file]
-    except Exception:
-        return [file]
+def repeat_a_lesson(groups: list[list[File]]) -> bool:
+    """Whether two of these groups hold the same lesson, other than as copies that Jupyter made in one folder."""
+    first: dict[str, tuple[int, PurePosixPath]] = {}
+    for number, group in enumerate(groups if len(groups) > 1 else []):
+        for file in group:
+            if file.is_notebook and not UNTITLED.fullmatch(file.path.name):
+                original = file.path.parent / DUPLICATE.sub("", file.path.name)
+                for lesson in file.lessons:
+                    holder, path = first.setdefault(lesson, (number, original))
+                    if holder != number and path != original:
+                        return True
+    return False

@@ -1,142 +1,203 @@
-"""Which folders hold a class, and which hold one student's work."""
+"""Cutting the submissions into pieces of work, each of which is plainly one person's."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
-from ....exercises.catalogue import catalogue
+from ....lessons import notebooks
 from ....workspace.tokenizer_file import NAME
-from .files import File
-from .names import names_a_group, names_nobody, share_a_word, without_lesson
-from .platforms import Owner, is_from_platform, owners
+from .files import File, repeat_a_lesson
+from .listing import MOST_FILES
+from .names import COURSE_FOLDER, UNTITLED, label, words
+from .platforms import GRADESCOPE_LIST, Owner, not_from_canvas, owners_of, submitters
 from .roster import Roster
 
-LARGEST_SCRATCH = 2**22  # bytes
 
+@dataclass(frozen=True, eq=False)
+class Work:
+    """One file or folder that was handed in, with its owner. An owner with no name is not known."""
 
-class Submission(NamedTuple):
-    """One file or folder that was handed in, with its owner."""
-
-    owner: Owner
     path: PurePosixPath
-    notebooks: list[File]
-    others: list[File]
+    files: list[File]
+    owner: Owner
+    doubt: str = ""  # why it must not be marked until the teacher says whose it is
+    note: str = ""
 
     @property
     def is_folder(self) -> bool:
-        return (self.notebooks or self.others)[0].path != self.path
+        return self.files[0].path != self.path
+
+    @property
+    def has_notebooks(self) -> bool:
+        return any(file.is_notebook for file in self.files)
+
+    def without_lesson_numbers(self, some: tuple[str, ...]) -> tuple[str, ...]:
+        """These words, less the number of the lesson that the work holds. "hw2" gives "hw#", if it is lesson 2."""
+        if not re.search(r"\d", "".join(some)):
+            return some
+        numbers = {lesson for file in self.files if file.is_notebook for lesson in file.lessons}
+        return tuple(re.sub(r"\d+$", lambda n: "#" if n[0].lstrip("0") in numbers else n[0], w) for w in some)
 
 
-def are_several_accounts(works: list[Submission]) -> bool:
-    """Whether a platform has said that these are not one person's."""
-    accounts = defaultdict(set)
-    for work in works:
-        accounts[work.path.parent if work.owner.is_local else None].add(work.owner.account)
-    return any(len(found - {""}) > 1 for found in accounts.values())
+@dataclass
+class Cutter:
+    """Decides which folders are one learner's, and which hold several people."""
+
+    roster: Roster
+    teachers_exercises: Collection[str]
+
+    def cut(self, files: list[File], title: str, folders_are_students: bool) -> list[Work]:
+        """Each piece of work among `files`, which are those of a folder or a zip called `title`."""
+        whole = Work(PurePosixPath(), sorted(files, key=lambda file: file.path.parts), Owner(title))
+        if folders_are_students:
+            works = [_as_a_home(part) for part in self._parts(whole)]
+        else:
+            works = self._opened(whole, is_alone=True)
+        canvas = [(work.path.name, work.owner) for work in works if work.owner.platform == "Canvas"]
+        false = not_from_canvas(canvas, self.roster.accounts)
+        return [
+            replace(work, owner=Owner(label(work.path.name))) if work.owner.account in false else work
+            for work in works
+        ]
+
+    def _parts(self, folder: Work) -> list[Work]:
+        """A piece of work for each file and folder that lies directly in this folder."""
+        depth, inside = len(folder.path.parts), defaultdict(list)
+        for file in folder.files:
+            inside[file.path.parts[depth], len(file.path.parts) > depth + 1].append(file)
+        listed, doubt = {}, ""
+        if listing := inside.pop((GRADESCOPE_LIST, False), None):
+            try:
+                listed = submitters(listing[0])
+            except ValueError:
+                doubt = f"Gradescope's {GRADESCOPE_LIST} cannot be read. Export the submissions again."
+        uploads = {name: not is_folder or name.lower().endswith(".zip") for name, is_folder in inside}
+        named = owners_of(uploads, self.roster.names_and_accounts)
+        parts = []
+        for (name, is_folder), files in inside.items():
+            typed = Owner("" if name == NAME else label(name, is_folder))
+            is_exported = re.fullmatch(r"submission_\d+", name)
+            for owner in (is_exported and listed.get(name)) or [named.get(name, typed)]:
+                parts.append(Work(folder.path / name, files, owner, doubt if is_exported else ""))
+        return parts
+
+    def _opened(self, work: Work, is_alone: bool) -> list[Work]:
+        """The work itself if it is one learner's, or else its pieces. `is_alone` says that it has every notebook."""
+        is_own_course = work.path.name == COURSE_FOLDER and len(work.path.parts) > 1
+        if work.owner.account or work.doubt or is_own_course or not work.is_folder or not work.has_notebooks:
+            return [work]
+        parts = self._parts(work)
+        if len(parts) > MOST_FILES and not is_alone:
+            return [work]
+        is_wrapping = is_alone and sum(part.has_notebooks for part in parts) == 1
+        inside = [each for part in parts for each in self._opened(part, is_wrapping)]
+        if not work.path.name and any(file.is_linked for file in work.files):
+            return inside  # a learner's own folder must not gain a classmate's work through a link
+        answers = self._answers(inside)
+        fit = self.roster.fit(work.owner)
+        rivals = {entry for each in answers for entry in self.roster.fit(each.owner).entries} - fit.entries
+        is_listed = bool(fit.entries and not fit.rest)
+        accounts = {each.owner.account for each in inside} - {""}
+        if is_listed and not rivals and len(accounts) < 2:
+            return [work]
+        if accounts or rivals:
+            if is_listed and not is_alone:
+                return _in_doubt(
+                    inside, f"{work.path} has the name of one student, and holds work under another's."
+                )
+            return inside
+        return self._by_lessons(work, inside, answers, is_alone)
+
+    def _by_lessons(self, work: Work, inside: list[Work], answers: list[Work], is_alone: bool) -> list[Work]:
+        """The same, for a folder in which neither a platform nor the roster shows who is who."""
+        named = [each for each in answers if _other_words(each, work)]
+        is_settled = not any(each.doubt for each in answers)
+        if _is_course_folder(work, answers):
+            if is_settled and len(named) < 2:  # one is a backup or a trial, but several may be a class
+                return [work]
+            others = {file for each in named for file in each.files}
+            own = replace(work, files=[file for file in work.files if file not in others])
+            return [
+                own,
+                *_in_doubt(named, "It is in a course folder, under a name that may be another person's."),
+            ]
+        if is_settled and _bear_one_name(answers, work) and not _repeat(answers):
+            return self._as_one(work, named, is_alone) or inside
+        if is_alone:
+            return inside
+        if named != answers or not _repeat(answers) or self.roster.fit(work.owner).entries:
+            return _in_doubt(
+                inside, f"{work.path} may be one student's folder, or may hold the work of several."
+            )
+        note = f"{work.path} holds a lesson more than once, so it was marked as a group of students."
+        return [
+            replace(each, note=note) if each is named[0] and not each.is_folder else each for each in inside
+        ]
+
+    def _as_one(self, folder: Work, named: list[Work], is_alone: bool) -> list[Work]:
+        """A folder that has one person's answers, or nothing if the name inside it says better whose they are."""
+        if not named:
+            return [folder]
+        if not folder.path.name or not folder.owner.name or (is_alone and named[0].is_folder):
+            return []
+        is_plain = folder.path.suffix.lower() == ".zip" or self.roster.fit(folder.owner).entries
+        if is_plain or len(named) > 1 or not named[0].is_folder:
+            return [folder]
+        both = f"{folder.owner.name}/{named[0].owner.name}"  # nothing tells "monday/ann" from "ann/work"
+        return [replace(folder, owner=Owner(both))]
+
+    def _answers(self, inside: list[Work]) -> list[Work]:
+        """The pieces that may be somebody's answers. Beside a lesson under its own name, the others are scratch."""
+        marked = [each for each in inside if any(f.is_notebook or f.is_in_wrong_form for f in each.files)]
+        if any(not each.owner.name and not UNTITLED.fullmatch(each.path.name) for each in marked):
+            return [each for each in marked if not all(map(self.is_scratch, each.files))]
+        return [each for each in marked if each.owner.name or not all(map(self.is_scratch, each.files))]
+
+    def is_scratch(self, file: File) -> bool:
+        """Whether the file is known to answer no exercise."""
+        if not file.is_notebook:
+            return not file.is_in_wrong_form
+        return not file.lessons and bool(
+            file.contents and file.contents[1].isdisjoint(self.teachers_exercises)
+        )
 
 
-def names_inside(work: Submission) -> list[str]:
-    """The names on the answers in a student's folder that could be other people's."""
-    names = set()
-    for file in work.notebooks:
-        first, *below = file.path.relative_to(work.path).parts
-        name = first if below else without_lesson(first)
-        if not names_nobody(name) and not share_a_word(work.owner.name, name) and _has_answers(file):
-            names.add(name)
-    return sorted(names)
+def _as_a_home(part: Work) -> Work:
+    """The work, as an account of its own if it is a folder or a zip."""
+    if part.owner.account or not (part.is_folder or part.files[0].refusal):
+        return part
+    name = re.sub(r"(?i)\.zip$", "", part.path.name)
+    return Work(part.path, part.files, Owner(name, f"folder {part.path}", aliases=(name,)))
 
 
-def handed_in(files: list[File], name: str, roster: Roster | None) -> list[Submission]:
-    """Each piece of work among `files`, which are those of a folder or a zip called `name`."""
-    whole = Submission(Owner(name), PurePosixPath(), [], [])
-    for file in sorted(files, key=lambda file: file.path):
-        (whole.notebooks if file.is_notebook else whole.others).append(file)
-    in_use = {file.path.parent for file in whole.notebooks if not _is_blank(file)}
-    whole.notebooks[:] = [
-        file for file in whole.notebooks if file.path.parent not in in_use or not _is_blank(file)
-    ]
-    return _in_wrapping(whole, roster) if whole.notebooks else []
+def _is_course_folder(work: Work, answers: list[Work]) -> bool:
+    """Whether the folder is one that the course made: it has that name, or most of the course's notebooks."""
+    given = {each.path.name for each in answers if not each.owner.name and not each.is_folder}
+    has_the_name = (work.path.name or work.owner.name) == COURSE_FOLDER
+    return bool(given) and (
+        has_the_name or len(given & {each.path.name for each in notebooks()}) > len(notebooks()) / 2
+    )
 
 
-def _in_wrapping(whole: Submission, roster: Roster | None) -> list[Submission]:
-    """The submissions inside a folder that holds all the notebooks. It is the class's, or the only student's."""
-    if _is_one_students(whole):
-        return [whole]
-    parts = list(_parts(whole))
-    inner, *more = [part for part in parts if part.notebooks]
-    is_wrapping = not more and inner.is_folder and not is_from_platform(inner.path.name)
-    if is_wrapping and _is_one_students(inner):
-        return [whole] if names_nobody(inner.path.name) else parts  # ann/my-course, or class/ann
-    holds_more = len(inner.notebooks) > 1 or inner.notebooks[0].path.parent != inner.path
-    if is_wrapping and holds_more:
-        return _in_wrapping(inner, roster)
-    works = [work for part in parts for work in _opened(part, roster)]
-    if roster and not any(work.owner.account or roster.fits(work.owner.name) for work in works):
-        return [whole] if any(not fit.beside for fit in roster.fits(whole.owner.name)) else works
-    return works
+def _other_words(piece: Work, folder: Work) -> tuple[str, ...]:
+    """The words of a piece's name, less the folder's name if it repeats that, as "ann/ann_draft.ipynb" does."""
+    own, outer = words(piece.owner.name) or (piece.owner.name,), set(words(folder.owner.name))
+    return tuple(word for word in own if word and not (word in outer and outer <= set(own)))
 
 
-def _opened(work: Submission, roster: Roster | None) -> list[Submission]:
-    """The submission of each student in a group's folder, such as "monday". Any other gives just itself."""
-    fits = roster.fits(work.owner.name) if roster else []
-    is_listed = any(not fit.beside for fit in fits)
-    if is_listed or not work.is_folder or not work.notebooks or is_from_platform(work.path.name):
-        return [work]
-    modules = [file for file in work.others if file.path.parent == work.path and file.path.suffix == ".py"]
-    parts = [part for part in _parts(work) if part.notebooks or part.is_folder or part.owner.account]
-    inside = [each._replace(others=each.others + modules) for part in parts for each in _opened(part, roster)]
-    marked = [each.owner for each in inside if each.notebooks]
-    listed = {fit.entry for owner in marked for fit in roster.fits(owner.name)} if roster else set()
-    if fits:  # "12 May" is not May's if it holds the work of several on the roster
-        return inside if len(listed) > 1 else [work]
-    if listed or any(owner.account for owner in marked):
-        return inside
-    is_group = names_a_group(work.path.name) and not all(names_nobody(owner.name) for owner in marked)
-    return inside if is_group and not _is_one_students(work) else [work]
+def _bear_one_name(pieces: list[Work], folder: Work) -> bool:
+    """Whether the pieces of a folder have one name or none, apart from their lessons' numbers."""
+    return (
+        len(pieces) < 2
+        or len({each.without_lesson_numbers(_other_words(each, folder)) for each in pieces}) == 1
+    )
 
 
-def _parts(work: Submission) -> Iterator[Submission]:
-    """Yield a submission for each file and folder that lies directly in this folder."""
-    depth = len(work.path.parts)
-    entries: dict[str, File | None] = {}
-    notebooks: dict[str, list[File]] = defaultdict(list)
-    others: dict[str, list[File]] = defaultdict(list)
-    for files, by_entry in (work.notebooks, notebooks), (work.others, others):
-        for file in files:
-            name = file.path.parts[depth]
-            entries[name] = file if len(file.path.parts) == depth + 1 else None
-            by_entry[name].append(file)
-    found = owners(entries) if entries else {}
-    for name in entries:
-        for owner in found[name]:
-            yield Submission(owner, work.path / name, notebooks[name], others[name])
+def _repeat(works: list[Work]) -> bool:
+    return repeat_a_lesson([work.files for work in works])
 
 
-def _is_one_students(work: Submission) -> bool:
-    """Whether a folder is one student's: a file has the course's own name, and no answer has a person's name."""
-    loose = [file for file in work.notebooks if file.path.parent == work.path]
-    has_tokenizer = any(file.path == work.path / NAME for file in work.others)
-    if not has_tokenizer and all(without_lesson(file.path.name) for file in loose):
-        return False
-    for file in work.notebooks:
-        *folders, name = file.path.relative_to(work.path).parts
-        is_nobodys = all(map(names_nobody, [*folders, without_lesson(name)]))
-        if not is_nobodys and _has_answers(file):
-            return False
-    return True
-
-
-def _has_answers(notebook: File) -> bool:
-    return not _is_without(notebook, rf"check\(|def ({'|'.join(catalogue())})\(")
-
-
-def _is_blank(notebook: File) -> bool:
-    return notebook.path.name.startswith("Untitled") and _is_without(notebook, "def ")
-
-
-def _is_without(notebook: File, pattern: str) -> bool:
-    """Whether the notebook is whole, and `pattern` is nowhere in it."""
-    text = notebook.opening(LARGEST_SCRATCH).decode(errors="replace")
-    return text.rstrip().endswith("}") and not re.search(pattern, text)
+def _in_doubt(works: list[Work], doubt: str) -> list[Work]:
+    return [replace(work, doubt=doubt) for work in works]

@@ -1,96 +1,61 @@
-"""The words in a name that a person typed: which speak of the work, and which may say whose it is."""
+"""The parts of a name: those that the course, Jupyter or a browser gave it, and the words that a person typed."""
 
-import unicodedata
-from typing import NamedTuple
+import re
+from functools import cache
+from unicodedata import normalize
 
 import regex
 
-from ....lessons import notebooks
+from ....lessons import first_id, notebooks
 
-GROUP = "class|group|team|section|period|submission"  # the number after one of these says whose it is
-WORK = (
-    f"(?:{GROUP}|(?:mon|tues|wednes|thurs|fri)day|lesson|week|homework|hw|assignment|exercise|part|project|lab|task"
-    "|version|v|copy|untitled|notebook|work|answer|solution|solved|final|draft|new|old|late|fixed|backup|scratch"
-    "|note|test|try|attempt|practice|experiment|playground|my|of|and|bpe|byte|pair|encoding|token|tokenizer|course)s?"
+COURSE_FOLDER = "my-course"
+UNTITLED = re.compile(r"Untitled\d*(-Copy\d+)*(\.ipynb)?")  # Jupyter's name for a new notebook
+DUPLICATE = re.compile(r"-Copy\d+")  # what Jupyter adds when a learner duplicates a file
+SECOND_DOWNLOAD = re.compile(r" ?\(\d+\)$")  # what a browser adds to a name that is taken, whoever took it
+WORD = regex.compile(
+    r"[^\s_,()@]+@[^\s_,()]+"  # an email address
+    r"|(?:\p{Lu}[\p{Ll}\p{M}]*[-'’](?=\p{Lu}\p{Ll}))*[\p{L}\p{M}\p{N}]+"  # "Lee-Smith" and "jsmith3" stay whole
 )
-COPY = r" ?\(\d+\)$"  # what a browser adds to the second file of one name
-WORD = r"\d+|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|(?:\p{Lu}\p{M}*(?![\p{Ll}\p{M}]))+|\p{Lu}\p{M}*|\p{Lt}"
-STROKED = str.maketrans("øłđħı", "oldhi")  # Unicode does not take these apart into a letter and an accent
+STROKED = str.maketrans("øłđħı", "oldhi", "-'’")  # Unicode does not split these into a letter and an accent
 
 
-class Word(NamedTuple):
-    """One word or number of a name."""
-
-    text: str
-    joint: str  # what stands between it and the word before
-    is_work: bool  # as are both words of "lesson 2"
-
-    @property
-    def key(self) -> str:
-        """The word in a form that ignores case, accents and leading zeros."""
-        bare = regex.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", self.text.casefold()))
-        return f"<{bare.lstrip('0')}>" if bare.isdigit() else bare.translate(STROKED)
+@cache
+def _lesson_names() -> dict[str, re.Pattern[str]]:
+    """For each lesson, a pattern that finds its file's name, under any number that a release gave it."""
+    patterns = {}
+    for lesson in notebooks():
+        number = "" if lesson.number is None else r"\d\d_"
+        name = rf"(?:^|[ _-]{{1,3}}){number}(?:{lesson.id}|{first_id(lesson.path.name)})(?![^ ._-])"
+        patterns[str(lesson.number or lesson.path.stem)] = re.compile(name)
+    return patterns
 
 
-def words(name: str) -> list[Word]:
-    """The words and numbers of a name.
+def lessons_named_by(name: str) -> frozenset[str]:
+    """The lessons whose own name is part of this one, as the marks call them."""
+    return frozenset(lesson for lesson, pattern in _lesson_names().items() if pattern.search(name))
 
-    >>> [word.text for word in words("AnnLee_week2 (1)") if not word.is_work]
-    ['Ann', 'Lee']
+
+@cache
+def label(name: str, is_folder: bool = False) -> str:
+    """What a person typed in the name of a file or a folder. It is empty if they typed nothing.
+
+    >>> label("ann_07_bytes-Copy1.ipynb"), label("07_bytes.ipynb"), label("my-course.zip", is_folder=True)
+    ('ann', '', '')
     """
-    found: list[Word] = []
-    name = regex.sub(COPY, "", unicodedata.normalize("NFKC", name))
-    for joint, text in regex.findall(rf"([^\p{{L}}\d]*)({WORD})", name):
-        before = found[-1].text.lower() if found else ""
-        follows_work = bool(regex.fullmatch(WORK, before)) and not regex.fullmatch(GROUP, before)
-        counts_work = follows_work and text.isdigit() and len(text) < 3
-        found.append(Word(text, joint, counts_work or bool(regex.fullmatch(WORK, text.lower()))))
-    return found
+    stem = DUPLICATE.sub("", re.sub(r"(?i)\.zip$" if is_folder else r"(?i)\.ipynb.*|\.\w+$", "", name))
+    for pattern in _lesson_names().values():
+        stem = pattern.sub("", stem)
+    stem = stem.strip(" _-")
+    is_given = SECOND_DOWNLOAD.sub("", stem) in ("", COURSE_FOLDER) or UNTITLED.fullmatch(stem)
+    return "" if is_given else stem
 
 
-def without_lesson(file_name: str) -> str:
-    """A file's name, less its ending and the name that the course gave it."""
-    stem = regex.sub(r"(?i)\.ipynb.*|\.\w+$", "", file_name)
-    for lesson in (lesson.path.stem for lesson in notebooks() if lesson.path.stem in stem):
-        stem = regex.sub(rf"(?:^|[ _-]+){regex.escape(lesson)}(?:-Copy\d+)?(?![^ _-])", "", stem)
-    return stem.strip(" _").removeprefix("- ")
+def words(name: str) -> tuple[str, ...]:
+    """The words of a name, in lower case."""
+    return tuple(word.casefold() for word in WORD.findall(SECOND_DOWNLOAD.sub("", normalize("NFKC", name))))
 
 
-def names_nobody(name: str) -> bool:
-    """Whether every word is about the work, as in "Untitled1" or "week 2". A final "(1)" may mean a second person."""
-    return not regex.search(COPY, name) and all(word.is_work for word in words(name))
-
-
-def names_a_group(name: str) -> bool:
-    """Whether the name is that of a group of students, such as "monday" or "section 2"."""
-    return any(word.is_work for word in words(name)) and names_nobody(regex.sub(r"\d+", "", name))
-
-
-def share_a_word(name: str, other: str) -> bool:
-    """Whether two names share a word, as "Ann Lee" and "ann_haiku" do. Words about the work do not count."""
-    own = {word.key for word in words(name) if not word.is_work}
-    return any(word.key in own for word in words(other))
-
-
-def is_full_name(text: str) -> bool:
-    """Whether the text looks like a person's full name, such as "Ann Lee"."""
-    found = words(text)
-    if not found or any(word.is_work or word.text.isdigit() for word in found):
-        return False
-    has_case = text.lower() != text.upper()
-    return not has_case or (" " in text and found[0].text[0].isupper() and found[-1].text[0].isupper())
-
-
-def look_alikes(names: list[str]) -> list[list[str]]:
-    """Group the names that may be one person's: the same words in any order, or with a remark added."""
-    own = {name: [word for word in words(name) if not word.is_work] for name in names}
-    whole = {_unordered(found) for found in own.values()}
-    groups: dict[str, list[str]] = {}
-    for name, found in own.items():
-        starts = [_unordered(found[:n]) for n in range(1, len(found)) if not found[n].text.istitle()]
-        groups.setdefault(next(filter(whole.__contains__, starts), _unordered(found)), []).append(name)
-    return list(groups.values())
-
-
-def _unordered(found: list[Word]) -> str:
-    return "".join(sorted(word.key for word in found))
+def loosely(some: tuple[str, ...]) -> str:
+    """These words in a form that ignores accents, leading zeros and where one word ends."""
+    bare = re.sub("[\u0300-\u036f]", "", normalize("NFKD", "".join(some)))
+    return bare if "@" in bare else bare.translate(STROKED).lstrip("0")

@@ -1,110 +1,137 @@
 """Reading whose a file or a folder is, from the names that each learning platform gives."""
 
 import re
-from collections import defaultdict
-from itertools import takewhile
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from itertools import accumulate
+from os.path import commonprefix
 from typing import NamedTuple
 
 import yaml
 
 from .files import File
-from .names import COPY, WORK, is_full_name, names_nobody, without_lesson
+from .names import label
 
-MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_.*")
+# Each pattern matches the part of a name that the platform writes. The student chose whatever follows it.
+MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
 CANVAS = re.compile(
-    rf"(?!(?i:{WORK})\d*_)"  # hw_2026_1234_ann is no Canvas name
-    r"([^\W\d_][^_]*)(?:_LATE|_late)?_([1-9]\d{2,})_(?:[1-9]\d{2,}_.*|(?:text|link)\.html)"
+    r"(?P<name>[^A-Z\s]+?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d{2,})_(?:(?P<file>[1-9]\d{2,})_|(?:text|link)\.html$)"
 )
-CANVAS_ANONYMOUS = re.compile(r"(?:LATE_)?(anon)_([^\W_]{5})_\d+_.*")
-BRIGHTSPACE = re.compile(r"(\d+)-\d+ - (.+?) ?- [^-]*\d{4}.*")
-ATTEMPT = "(?:attempt|尝试)"  # any other word could be a student's own, and would join two people
-BLACKBOARD = re.compile(rf"(.+?_.+?)_{ATTEMPT}_\d{{4}}-.*")
-GRADESCOPE = re.compile(r"submission_\d+")
+SMALL_CANVAS = re.compile(
+    CANVAS.pattern.replace("{2,}", "*")
+)  # only a roster can tell these from "hw_2_1_ann"
+ANONYMOUS_CANVAS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]{5})_(?P<file>\d+)_")
+BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- "
+    r"(?:\w+\.? \d\d?,?|\d\d?\.? [^\d-]{3,20}) 20\d\d,? [\d:_.]{3,8}(?: ?[AP]M)?(?= - |$)"
+)
+BLACKBOARD = re.compile(r"(?P<title>[^_]+)_(?P<name>.+?)_(?:attempt|尝试)_\d{4}(?:-\d\d){5}")
 GRADESCOPE_LIST = "submission_metadata.yml"
-PLATFORMS = [MOODLE, CANVAS, CANVAS_ANONYMOUS, BRIGHTSPACE, BLACKBOARD, GRADESCOPE]
+DEEPEST_LIST = 100  # YAML's fast reader crashes on a list that is nested thousands deep
 
 
 class Owner(NamedTuple):
     """The person to whom a file or a folder belongs."""
 
     name: str  # what the marks call them, without a roster
-    account: str = ""  # what a platform knows them by. Two accounts are two people.
-    aliases: tuple[str, ...] = ()  # what else a roster may call them, the surest first
-    is_local: bool = False  # the account holds for one download: Moodle numbers each assignment afresh
+    account: str = ""  # empty, unless a platform or the teacher vouches for it. Two accounts are two people.
+    id: str = ""
+    aliases: tuple[str, ...] = ()  # what a roster may call the account's holder, the surest first
+    platform: str = ""
+    is_late: bool | None = None
 
 
-def is_from_platform(name: str) -> bool:
-    return any(pattern.fullmatch(name) for pattern in PLATFORMS)
+def is_platform_folder(name: str) -> bool:
+    """Whether a platform gave this name to one student's folder."""
+    return bool(MOODLE.match(name) or BRIGHTSPACE.match(name))
 
 
-def as_typed(name: str) -> str:
-    """A file's name as its student gave it, without what a platform put in front."""
-    prefixes = "_assignsubmission_[a-z]+_", rf"_{ATTEMPT}_[\d-]+_", r"_\d{3,}_\d{3,}_", r"\d{4}[^-]* - "
-    return re.sub(f".*({'|'.join(prefixes)})", "", name)
+def owners_of(names: dict[str, bool], known: Collection[tuple[str, str]]) -> dict[str, Owner]:
+    """The owner of each of a folder's names that a platform wrote. `names` says which of them are uploaded files.
 
-
-def owners(entries: dict[str, File | None]) -> dict[str, list[Owner]]:
-    """The owners of each entry of one folder. An entry that is a folder maps to None. Group work has several owners."""
-    stems = {name: without_lesson(name) if file else name for name, file in entries.items()}
-    typed = {name: stems[name] for name, file in entries.items() if file and not is_from_platform(name)}
-    found = {name: [Owner(stem)] for name, stem in (stems | _classroom(typed)).items()}
-    for name in entries:
-        if match := MOODLE.fullmatch(name) or CANVAS.fullmatch(name) or CANVAS_ANONYMOUS.fullmatch(name):
-            found[name] = [
-                Owner("_".join(match.groups()), match[2], (match[2], match[1]), match.re is MOODLE)
-            ]
-        elif match := BRIGHTSPACE.fullmatch(name):
-            found[name] = [Owner(match[2], match[1], (match[1], match[2]))]
-    return found | _blackboard(list(entries)) | _gradescope(entries.get(GRADESCOPE_LIST))
-
-
-def _classroom(stems: dict[str, str]) -> dict[str, str]:
-    """The person in each name such as "Ann Lee - work" or "work - Ann Lee". A side that all share is a title."""
-    people, sure = {}, {}
-    for name, stem in stems.items():
-        sides = re.sub(COPY, "", stem).split(" - ")
-        ends = [side for side in (sides[0], sides[-1]) if is_full_name(side)]
-        if len(ends) == 1:
-            people[name] = ends[0] + "".join(re.findall(COPY, stem))
-            if names_nobody(" ".join(side for side in sides if side != ends[0])):
-                sure[name] = people[name]
-    return people if len({re.sub(COPY, "", person) for person in people.values()}) > 1 else sure
-
-
-def _blackboard(names: list[str]) -> dict[str, list[Owner]]:
-    """The owner of each Blackboard file. Titles and usernames may both hold "_", so the title is what all share."""
-    by_title: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
-    for match in filter(None, map(BLACKBOARD.fullmatch, names)):
-        title, *rest = match[1].split("_")
-        by_title[title][match[0]] = tuple(rest)
-    found = {}
-    for title, rests in by_title.items():
-        is_chance = " " in title and len(set(rests.values())) < 3
-        columns = zip(*(rest[:-1] for rest in rests.values()))
-        shared = 0 if is_chance else len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
-        for name, rest in rests.items():
-            usernames = tuple("_".join(rest[start:]) for start in range(shared + 1))
-            found[name] = [Owner(usernames[-1], usernames[-1], usernames)]
+    A student can give a file a name in another platform's form. So if a name fits two forms, the one that more of the
+    folder fits is believed, and then the one that ends sooner. `known` has the roster's pairs of name and account.
+    """
+    fits = {name: _forms(name, is_upload, known) for name, is_upload in names.items()}
+    counts = Counter(platform for forms in fits.values() for platform in forms)
+    chosen = {
+        name: min(forms.items(), key=lambda form: (-counts[form[0]], form[1].end()))
+        for name, forms in fits.items()
+        if forms
+    }
+    found, titles = {}, defaultdict(list)
+    for name, (platform, match) in chosen.items():
+        if platform == "Blackboard":
+            titles[match["title"]].append(match)
+            continue
+        shown = match["name"] if platform == "Brightspace" else f"{match['name']}_{match['id']}"
+        is_late = bool(match["late"]) if platform == "Canvas" else None
+        account = f"{platform} {match['id']} {match['name']}"
+        found[name] = Owner(shown, account, match["id"], (match["name"],), platform, is_late)
+    for title, matches in titles.items():
+        # A title may hold "_" in place of spaces, and so may a username. What all the names share may be the title's.
+        shared = 0 if " " in title else commonprefix([match["name"] for match in matches]).count("_")  # noqa: RUF071
+        for match in matches:
+            logins = tuple(match["name"].split("_", cut)[-1] for cut in range(shared + 1))
+            found[match.string] = Owner(
+                logins[-1], f"Blackboard {logins[0]}", logins[-1], logins, "Blackboard"
+            )
     return found
 
 
-def _gradescope(listing: File | None) -> dict[str, list[Owner]]:
-    """The owners of each folder, from Gradescope's list of submissions."""
-    try:
-        text = listing.read() if listing else b"{}"
-        text = re.sub(rb"(?m)^\.\.\.\r?$", b"", text)  # Ruby ends some values with YAML's end of a document
-        submissions = yaml.load(text, yaml.CBaseLoader)  # all values are text
-        return {
-            folder: list(map(_submitter, submission[":submitters"]))
-            for folder, submission in submissions.items()
-            if submission[":submitters"]
+def _forms(name: str, is_upload: bool, known: Collection[tuple[str, str]]) -> dict[str, re.Match[str]]:
+    forms = {"Moodle": MOODLE.match(name), "Brightspace": BRIGHTSPACE.match(name)}
+    forms["Blackboard"] = BLACKBOARD.match(name)
+    if is_upload:
+        small = SMALL_CANVAS.match(name)
+        is_known = small and (small["name"], small["id"]) in known
+        forms["Canvas"] = small if is_known else ANONYMOUS_CANVAS.match(name) or CANVAS.match(name)
+    return {platform: match for platform, match in forms.items() if match}
+
+
+def not_from_canvas(files: list[tuple[str, Owner]], on_roster: Collection[str]) -> set[str]:
+    """The accounts whose files only look like Canvas's, as "hw_2026_1234_ann" and "hw_2026_1235_bo" do.
+
+    In a real download no attachment's number repeats, and an account has one name. If every file begins with the same
+    name, that may be an assignment's, so the files are joined only if the rest of their names shows no second person.
+    """
+    numbers, typed, holders = defaultdict(list), defaultdict(set), defaultdict(set)
+    for name, owner in files:
+        number, _, rest = name.partition(f"_{owner.id}_")[2].partition("_")
+        numbers[number if rest else (name, owner.id)].append(owner.account)
+        typed[owner.account].add(label(re.sub(r"-\d+(\.\w+)$", r"\1", rest)))  # Canvas numbers a resubmission
+        holders[owner.id].add(owner.account)
+    false = {account for some in [*numbers.values(), *holders.values()] if len(some) > 1 for account in some}
+    names = {owner.aliases for _, owner in files if owner.account not in false}
+    if len(names) == 1 and names != {("anon",)}:
+        false |= {
+            owner.account for _, owner in files if len(typed[owner.account]) > 1 and owner.id not in on_roster
         }
-    except (ValueError, yaml.YAMLError, LookupError, TypeError, AttributeError):
-        raise ValueError(
-            f"{GRADESCOPE_LIST} cannot be read. Export the submissions again, or mark them without that file."
-        ) from None
+    return false
 
 
-def _submitter(person: dict[str, str]) -> Owner:
-    aliases = tuple(filter(None, (person.get(field, "").strip() for field in (":sid", ":email", ":name"))))
-    return Owner(aliases[-1], person.get(":email") or aliases[0], aliases)
+def submitters(listing: File) -> dict[str, list[Owner]]:
+    """The owners of each folder, from Gradescope's list of submissions. Raises ValueError if that is damaged."""
+    text = re.sub(
+        rb"(?m)^\.\.\.\r?$", b"", listing.read()
+    )  # Ruby ends some values with YAML's end of a document
+    try:
+        steps = (
+            isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            for event in yaml.parse(text, yaml.CBaseLoader)
+        )
+        if any(depth > DEEPEST_LIST for depth in accumulate(steps)):
+            raise ValueError
+        return {
+            folder: [_submitter(person, folder) for person in submission[":submitters"]]
+            for folder, submission in yaml.load(text, yaml.CBaseLoader).items()  # all values are text
+        }
+    except (yaml.YAMLError, LookupError, TypeError, AttributeError):
+        raise ValueError from None
+
+
+def _submitter(person: dict[str, str], folder: str) -> Owner:
+    number, email, name = (person.get(field, "").strip() for field in (":sid", ":email", ":name"))
+    aliases = tuple(filter(None, (email, number, name)))
+    account = f"Gradescope {email or number or (folder, name)}"
+    return Owner(aliases[-1], account, number or email, aliases, "Gradescope")

@@ -1,115 +1,100 @@
-"""The teacher's list of the class, and which of its entries a name fits."""
+"""Which entries of the teacher's roster a name fits."""
 
-import csv
 import re
-from collections import Counter, defaultdict
-from itertools import combinations
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
-from unicodedata import normalize
 
-from ....data.files import decoded
-from .names import Word, words
+from ..entries import Entry
+from .names import loosely, words
+from .platforms import Owner
 
-LARGEST_ROSTER = 2**20  # bytes
-LONGEST_LINE = 200  # characters in a line
-HEADING = re.compile(
-    r"(?i)(?:(?:student|learner|full|user|sis|login|name|id|number|e-?mail|address|roster)s?[ _]?)+"
-)
+MOST_WORDS = 8  # in a name that is looked for inside a longer one
 
 
 class Fit(NamedTuple):
-    """An entry of the roster that was found in a name."""
+    """The entries that a name fits, and how well."""
 
-    entry: str
-    beside: tuple[Word, ...] = ()  # the words next to it, which may be more of a longer name
+    entries: frozenset[Entry] = frozenset()
+    found: tuple[str, ...] = ()  # the words that fit
+    rest: tuple[str, ...] = ()  # the other words, which may be a remark or more of somebody else's name
 
 
 class Roster:
-    def __init__(self, path: Path) -> None:
-        lines = _lines(path)
-        first = {_exact(line): line for line in reversed(lines)}
-        self.entries = Counter(first[_exact(line)] for line in lines)  # how often each is listed
-        self._by_key: dict[str, set[str]] = defaultdict(set)
-        for entry in self.entries:
-            keys = [word.key for word in words(entry.partition("@")[0])]
-            turns = 1 if re.search(r"\d", entry) else len(keys)  # the family name may come first or last
-            for turn in range(turns):
-                self._by_key["".join(keys[turn:] + keys[:turn])].add(entry)
-        self._exactly = first
+    """The class's entries, which can be looked up by any of their names, logins and accounts."""
 
-    def fits(self, name: str) -> list[Fit]:
-        """The entries that occur in `name` as whole words. One that is only part of a longer fit is left out."""
-        if _exact(name) in self._exactly:
-            return [Fit(self._exactly[_exact(name)])]
-        found = words(name.partition("@")[0])
-        keys = [word.key for word in found]
-        spans = {
-            (start, end): self._by_key[key]
-            for start, end in combinations(range(len(found) + 1), 2)
-            if (key := "".join(keys[start:end])) in self._by_key and _stands_alone(found, start, end)
-        }
-        fits = {}
-        for (start, end), entries in spans.items():
-            if sum(left <= start and end <= right for left, right in spans) == 1:
-                spelled = [
-                    entry for entry in entries if _spelling(words(entry)) == _spelling(found[start:end])
-                ]
-                beside = found[max(start - 1, 0) : start] + found[end : end + 1]
-                for entry in (entry for entry in spelled or entries if not _is_other_address(entry, name)):
-                    fits[entry] = Fit(entry, tuple(word for word in beside if not word.is_work))
-        return sorted(fits.values())
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.entries = entries
+        self.accounts: dict[str, set[Entry]] = defaultdict(set)
+        self.names_and_accounts: set[tuple[str, str]] = set()  # each name as Canvas would write it
+        self._literally: dict[str, set[Entry]] = defaultdict(set)
+        self._spelled: dict[tuple[str, ...], set[Entry]] = defaultdict(set)
+        self._loosely: dict[str, set[Entry]] = defaultdict(set)
+        for entry in entries:
+            if entry.account:
+                self.accounts[entry.account].add(entry)
+            for login in entry.name, entry.id, *entry.logins:
+                self._literally[login].add(entry)
+                for spelling in words(login), words(login.partition("@")[0]):
+                    self._spelled[spelling].add(entry)
+                    self._loosely[loosely(spelling)].add(entry)
+            for text in entry.names:
+                name = words(text)
+                self._literally[text].add(entry)
+                self._spelled[name].add(entry)
+                for turn in range(len(name)):  # the family name may come first or last
+                    self._loosely[loosely(name[turn:] + name[:turn])].add(entry)
+                    self.names_and_accounts.add(("".join(name[turn:] + name[:turn]), entry.account))
 
+    def called(self, name: str) -> frozenset[Entry]:
+        """The entries that have this as a name or a login."""
+        return frozenset(self._literally.get(name, ()) if name else ()) or self._with_words(words(name))
 
-def _stands_alone(found: list[Word], start: int, end: int) -> bool:
-    """Whether these words are a name of their own, unlike the "2" of "lesson 2" or the "Ann" of "JoAnn"."""
-    if re.fullmatch(r"\d\d?", found[start].text) and start and found[start - 1].is_work:
-        return False
-    for before, after in (found[edge - 1 : edge + 1] for edge in (start, end) if 0 < edge < len(found)):
-        are_names = all(word.text.istitle() and not word.is_work for word in (before, after))
-        if are_names and after.joint in ("", "-", "'", "’"):
-            return False
-    return True
+    def _with_words(self, name: tuple[str, ...]) -> frozenset[Entry]:
+        """The entries that have just these words as a name or a login. The same spelling beats a near one."""
+        return frozenset((self._spelled.get(name) or self._loosely.get(loosely(name)) or []) if name else [])
 
+    def is_spelled(self, name: tuple[str, ...], entry: Entry) -> bool:
+        """Whether these words are the entry's own, letter for letter."""
+        return entry in self._spelled.get(name, ())
 
-def _is_other_address(entry: str, name: str) -> bool:
-    return "@" in entry and "@" in name and _exact(entry) not in _exact(name)
+    def fit(self, owner: Owner) -> Fit:
+        """The entries that an owner may be."""
+        if not self.entries:
+            return Fit()
+        if owner.account:
+            return Fit(self._holders_of(owner))
+        for side in owner.name, *owner.name.split(" - ")[:1]:  # Google Classroom puts the name first
+            if entries := self.called(side):
+                return Fit(entries, words(side))
+        return self._inside(words(owner.name))
 
+    def _holders_of(self, owner: Owner) -> frozenset[Entry]:
+        """The entries that fit an account. Nobody typed its name, so the whole of that name must fit."""
+        if self.accounts and owner.platform in ("Moodle", "Canvas"):
+            return frozenset(self.accounts.get(owner.id, ()))
+        named = next(filter(None, map(self.called, owner.aliases)), frozenset())
+        if owner.id in owner.aliases:
+            return named
+        # The platform's number may be another student's ID by chance, so it cannot overrule a name.
+        numbered = self.called(owner.id)
+        return (named & numbered) or (named | {entry for entry in numbered if not entry.names})
 
-def _spelling(found: list[Word]) -> list[str]:
-    return [word.text.casefold() for word in found]
-
-
-def _exact(name: str) -> str:
-    return " ".join(normalize("NFKC", name).casefold().split())
-
-
-def _lines(path: Path) -> list[str]:
-    if not path.is_file():
-        raise ValueError(
-            f"There is no file {path}. Give --roster a text file with a name or an ID on each line."
-        )
-    if path.stat().st_size > LARGEST_ROSTER:
-        raise ValueError(f"{path} is over {LARGEST_ROSTER >> 20} MB, which is too large for a roster.")
-    entries: list[str] = []
-    for number, line in enumerate(decoded(str(path), path.read_bytes()).splitlines(), 1):
-        line = re.sub("[\ufeff\u200b\u200e\u200f]", "", normalize("NFC", line)).strip()
-        if len(line) > LONGEST_LINE or (entry := _entry(line)) is None:
-            raise ValueError(
-                f"Line {number} of {path} has more than one name or ID: {line[:60]!r}. Keep just one column."
-            )
-        if words(entry) and (entries or not HEADING.fullmatch(entry)):
-            entries.append(entry)
-    if not entries:
-        raise ValueError(f"{path} names nobody. Put a name or an ID on each line.")
-    return entries
-
-
-def _entry(line: str) -> str | None:
-    """The name or ID on a line, or None if the line has several. "Lee, Ann" counts as one name."""
-    if re.fullmatch(r"sep=.?|#\D.*", line):
-        return ""
-    delimiter = next((mark for mark in "\t;" if mark in line), ",")
-    cells = [" ".join(cell.split()) for cell in next(csv.reader([line], delimiter=delimiter)) if cell.strip()]
-    is_name = len(cells) == 2 and ", " in line and not re.search(r"[\d@\t;]", line)
-    return ", ".join(cells) if len(cells) < 2 or is_name else None
+    def _inside(self, name: tuple[str, ...]) -> Fit:
+        """The entries that occur as whole words of a name. One that is only part of a longer fit is left out."""
+        fits, reached = [], 0
+        for start in range(len(name)):
+            for end in range(min(len(name), start + MOST_WORDS), max(start, reached), -1):
+                is_small_number = re.fullmatch(r"\d\d?", "".join(name[start:end]))  # as in "week 2"
+                if not is_small_number and (entries := self._with_words(name[start:end])):
+                    fits.append(Fit(entries, name[start:end], name[:start] + name[end:]))
+                    reached = end
+                    break
+        if not fits:
+            return Fit()
+        shared = frozenset.intersection(
+            *(fit.entries for fit in fits)
+        )  # an ID beside a name settles namesakes
+        found = tuple(word for fit in fits for word in fit.found)
+        rest = tuple(word for word in name if word not in found)
+        return Fit(shared or frozenset.union(*(fit.entries for fit in fits)), fits[0].found, rest)
