@@ -103,7 +103,7 @@ class Cutter:
         if is_listed and not rivals and len(accounts) < 2:
             return [work]
         if accounts or rivals:
-            if is_listed and not is_alone:
+            if is_listed and work.path.name:
                 return _in_doubt(
                     inside, f"{work.path} has the name of one student, and holds work under another's."
                 )

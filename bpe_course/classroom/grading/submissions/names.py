@@ -44,8 +44,8 @@ def label(name: str, is_folder: bool = False) -> str:
     """
     stem = DUPLICATE.sub("", re.sub(r"(?i)\.zip$" if is_folder else r"(?i)\.ipynb.*|\.\w+$", "", name))
     for pattern in _lesson_names().values():
-        stem = pattern.sub("", stem)
-    stem = stem.strip(" _-")
+        if pattern.search(stem):
+            stem = pattern.sub("", stem).strip(" _-")
     is_given = SECOND_DOWNLOAD.sub("", stem) in ("", COURSE_FOLDER) or UNTITLED.fullmatch(stem)
     return "" if is_given else stem
 

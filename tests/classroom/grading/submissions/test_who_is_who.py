@@ -56,6 +56,7 @@ LAYOUTS = {  # the files, and the notebooks of each student
     "renamed, and a blank": (BO | {"Untitled.ipynb": SCRATCH}, {"bo": 1}),
     "a notebook and its module": (BO | {"helper.py": ""}, {"bo": 1}),
     "a module in a class": (BO | two("ann.ipynb") | {"cy.py": ""}, {"ann": 1, "bo": 1, "?": 1}),
+    "a name like a formula": (BO | two("-c.ipynb"), {"-c": 1, "bo": 1}),
     "only a blank": (BO | {"ann/Untitled.ipynb": SCRATCH}, {"ann": 1, "bo": 1}),
     "downloaded twice": (two(TWO, TWO.replace(".", " (1).")), {"?": 2}),
     "lessons with no name in a class": (two(TWO, "ann.ipynb") | three(THREE) | BO, {"ann": 1, "bo": 1, "?": 2}),
