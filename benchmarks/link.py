@@ -16,7 +16,8 @@ from authoring.edition import Tab, served
 from authoring.lab import chromium
 from bpe_course.classroom.export import live
 from bpe_course.classroom.export.live import lite
-from bpe_course.classroom.export.live.packages import WIDGETS, library_files
+from bpe_course.classroom.export.live.packages import WIDGETS
+from bpe_course.classroom.site_packages import library_files
 from bpe_course.lessons import notebooks
 
 VISITS = 5

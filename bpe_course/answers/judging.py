@@ -93,7 +93,9 @@ class Judge:
         linecache.cache.update(lines)
         steps = self._steps(answer, cases, lines)
         if self.as_marked and isinstance(answer, Program) and sys.platform != "emscripten":
-            return rehearsed(steps, code_in(answer, self.modules), self.exercise.patience * isolation.STEP_SECONDS)
+            return rehearsed(
+                steps, code_in(answer, self.modules), self.exercise.patience * isolation.STEP_SECONDS
+            )
         return steps
 
     def _steps(self, answer: Program | Function, cases: list[Case], lines: dict[str, Any]) -> Iterator[Step]:

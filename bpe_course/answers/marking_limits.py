@@ -37,12 +37,16 @@ _PROCESS = "starts another program or process, which marking does not allow"
 _THREAD = "starts a thread, which marking does not allow"
 _NETWORK = "uses the network, which marking does not allow"
 DENIED = {  # by the name of Python's audit event
-    **dict.fromkeys(["subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "_winapi.CreateProcess"], _PROCESS),
+    **dict.fromkeys(
+        ["subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "_winapi.CreateProcess"], _PROCESS
+    ),
     **dict.fromkeys(["_thread.start_new_thread", "_thread.start_joinable_thread"], _THREAD),
     **dict.fromkeys(["socket.connect", "socket.bind", "socket.getaddrinfo", "socket.sendto"], _NETWORK),
 }
 # These are differences that cannot be rehearsed, and that may cost the mark.
-NEARLY_TOO_SLOW = "is close to the time limit. Marking runs Python more slowly and may stop it, so make it faster."
+NEARLY_TOO_SLOW = (
+    "is close to the time limit. Marking runs Python more slowly and may stop it, so make it faster."
+)
 SMALL_NUMBERS = (
     "uses large whole numbers in numpy. In marking, numpy's whole numbers have 32 bits unless you ask for more, "
     "and `bincount`, `take` and `repeat` refuse `int64`. Python's own `int` is the same everywhere."
@@ -76,12 +80,20 @@ class _Limits:
         self._code, self._real_import = code, builtins.__import__
         self._own = {path.stem for path in Path.cwd().glob("*.py")}
         self._folder = Path.cwd().parent  # the job's own, which holds the working folder
-        self._readable = [self._folder, NOTEBOOKS, TEXTS, Path(sys.prefix).resolve(), Path(sys.base_prefix).resolve()]
+        self._readable = [
+            self._folder,
+            NOTEBOOKS,
+            TEXTS,
+            Path(sys.prefix).resolve(),
+            Path(sys.base_prefix).resolve(),
+        ]
         tempfile.tempdir = str(self._folder)
         vars(builtins)["__import__"] = self._import
         sys.addaudithook(self._on_event)
 
-    def _import(self, name: str, names: Any = None, local: Any = None, parts: Any = (), level: int = 0) -> Any:
+    def _import(
+        self, name: str, names: Any = None, local: Any = None, parts: Any = (), level: int = 0
+    ) -> Any:
         """Import as marking would. What a library imports for its own use is that library's business."""
         package, importer = name.partition(".")[0], _package_of(names)
         is_learners = importer in {"__main__", *self._own}
@@ -89,7 +101,9 @@ class _Limits:
             self.obstacles.append(USES_STAND_IN)
             return regex_for(self._code)
         is_there = level or package in STANDARD or package in PACKAGES or package in self._own
-        if not is_there and (is_learners or (importer in ("bpe_core", "bpe_course") and package not in sys.modules)):
+        if not is_there and (
+            is_learners or (importer in ("bpe_core", "bpe_course") and package not in sys.modules)
+        ):
             self.obstacles.append(USES_PACKAGE.format(package))
             raise ModuleNotFoundError(f"No module named {package!r}", name=package)
         return self._real_import(name, names, local, parts, level)
@@ -98,7 +112,11 @@ class _Limits:
         if event in DENIED:
             self.obstacles.append(DENIED[event])
             raise (RuntimeError if DENIED[event] == _THREAD else OSError)(f"It {DENIED[event]}.")
-        if event == "open" and not isinstance(arguments[0], int) and self._is_outside(os.fsdecode(arguments[0])):
+        if (
+            event == "open"
+            and not isinstance(arguments[0], int)
+            and self._is_outside(os.fsdecode(arguments[0]))
+        ):
             self.obstacles.append(USES_FILE.format(Path(os.fsdecode(arguments[0])).name))
             raise FileNotFoundError(2, "No such file or directory", arguments[0])
 

@@ -76,15 +76,23 @@ def _parser() -> argparse.ArgumentParser:
         made[name].add_argument("folder", type=typed_path, nargs="?", help="default: my-course")
     _add_marking_options(made["grade"])
     made["quiz"].add_argument("folder", type=typed_path, help="the folder for papers.html and answers.html")
-    made["quiz"].add_argument("--variants", type=int, default=30, help="how many different papers (default: 30)")
-    made["quiz"].add_argument("--seed", type=int, help="the same seed gives the same papers (default: a random one)")
+    made["quiz"].add_argument(
+        "--variants", type=int, default=30, help="how many different papers (default: 30)"
+    )
+    made["quiz"].add_argument(
+        "--seed", type=int, help="the same seed gives the same papers (default: a random one)"
+    )
     return parser
 
 
 def _add_marking_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("submissions", type=typed_path, help="a folder or a zip of notebooks")
-    command.add_argument("--csv", type=typed_path, required=True, metavar="FILE", help="the file for the marks")
-    command.add_argument("--lessons", help="what was set, as in 2,3,project (default: what most of the class attempted)")
+    command.add_argument(
+        "--csv", type=typed_path, required=True, metavar="FILE", help="the file for the marks"
+    )
+    command.add_argument(
+        "--lessons", help="what was set, as in 2,3,project (default: what most of the class attempted)"
+    )
     files = {
         "--roster": "the class: a list of names, or a table from Moodle, Canvas or a spreadsheet",
         "--study": "your scores for the project's study. If the file is missing, a blank one is written.",
@@ -92,9 +100,15 @@ def _add_marking_options(command: argparse.ArgumentParser) -> None:
     }
     for flag, meaning in files.items():
         command.add_argument(flag, type=typed_path, metavar="FILE", help=meaning)
-    command.add_argument("--column", default="", metavar="TITLE", help="the assignment to fill in, in Canvas's gradebook")
-    command.add_argument("--folders", action="store_true", help="take each folder as one student, whatever it holds")
-    command.add_argument("--pages", type=typed_path, metavar="FOLDER", help="the folder for feedback (default: beside the CSV)")
+    command.add_argument(
+        "--column", default="", metavar="TITLE", help="the assignment to fill in, in Canvas's gradebook"
+    )
+    command.add_argument(
+        "--folders", action="store_true", help="take each folder as one student, whatever it holds"
+    )
+    command.add_argument(
+        "--pages", type=typed_path, metavar="FOLDER", help="the folder for feedback (default: beside the CSV)"
+    )
 
 
 def _prepare(model: bool) -> int:
@@ -135,4 +149,6 @@ def _quiz(folder: Path, variants: int, seed: int | None) -> None:
     """write a quiz to print, with a different paper for each student"""
     from ..classroom.quiz import write_quiz
 
-    print(write_quiz(folder, variants, seed))
+    written = write_quiz(folder, variants, seed)
+    print(f"Print {written.papers} on both sides of the paper. The key is {written.answers}.")
+    print(f"The seed is {written.seed}. Keep it to yourself, as anyone who has it can make the key.")

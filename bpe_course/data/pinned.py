@@ -36,7 +36,10 @@ def pinned_archive(pin: Path, ending: str, label: str = "") -> Iterator[Path]:
 
     `pip download` will not do, as it unpacks a source archive and runs its build.
     """
-    (name, version), digests = _requirement_in(pin), re.findall(r"--hash=sha256:(\w+)", pin.read_text("utf-8"))
+    (name, version), digests = (
+        _requirement_in(pin),
+        re.findall(r"--hash=sha256:(\w+)", pin.read_text("utf-8")),
+    )
     with _in_plain_words():
         settings = pip_settings()
     indexes = (

@@ -52,7 +52,9 @@ def deno(show_progress: bool = True) -> Path:
     from .pinned import pinned_archive, version_in
 
     if not (wheel := DENO_WHEELS.get((sys.platform, platform.machine()))):
-        raise DataUnavailable(f"Deno is not made for {sys.platform} on {platform.machine()}. Use another computer.")
+        raise DataUnavailable(
+            f"Deno is not made for {sys.platform} on {platform.machine()}. Use another computer."
+        )
     pin, name = TEXTS / "deno.txt", "deno.exe" if sys.platform == "win32" else "deno"
     program = runtime_folder() / f"deno-{version_in(pin)}-{wheel}" / name
     if not program.is_file():
@@ -107,7 +109,9 @@ def _fetch_from_npm(program: Path, package: str, cache: Path) -> None:
     settings |= {"DENO_DIR": str(cache), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
     command = [str(program), "cache", "--quiet", "--no-config", "--no-lock", f"npm:{package}"]
     try:
-        subprocess.run(command, env=settings, cwd=cache, capture_output=True, check=True, timeout=LONGEST_DOWNLOAD)
+        subprocess.run(
+            command, env=settings, cwd=cache, capture_output=True, check=True, timeout=LONGEST_DOWNLOAD
+        )
     except subprocess.SubprocessError:  # Deno's own message quotes the address, which may hold a password
         raise ConnectionError(
             "npm's registry did not give it: check the network, and any registry in .npmrc or NPM_CONFIG_REGISTRY"
@@ -120,4 +124,6 @@ def _downloading(name: str) -> Iterator[None]:
         yield
     except OSError as error:
         cause = error.strerror or error
-        raise DataUnavailable(f"{name} could not be downloaded ({cause}). To try again, run {PREPARE}.") from None
+        raise DataUnavailable(
+            f"{name} could not be downloaded ({cause}). To try again, run {PREPARE}."
+        ) from None

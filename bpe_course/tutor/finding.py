@@ -77,7 +77,9 @@ def _as_marked(judge: Judge, program: Program) -> Verdict:
     verdict = replace(judge, exercise=replace(judge.exercise, points=0))(program)  # so it promises no points
     if verdict.result != "passed":
         return verdict
-    return verdict._replace(obstacle=limited.obstacle, habits=(NOT_MARKED.format(limited.obstacle), *verdict.habits))
+    return verdict._replace(
+        obstacle=limited.obstacle, habits=(NOT_MARKED.format(limited.obstacle), *verdict.habits)
+    )
 
 
 def _of_live(judge: Judge, function: Function) -> Verdict | None:

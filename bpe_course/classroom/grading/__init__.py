@@ -1,12 +1,25 @@
-"""`bpe-course grade`: marking a class by running the students' functions."""
+"""`bpe-course grade`: marking a class by running the students' functions in a sandbox."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ...exercises.catalogue import TEACHERS_FILE, catalogue, teachers_exercises
+from tqdm import tqdm
+
+from ...data.network import drafts_beside
+from ...exercises.catalogue import TEACHERS_FILE, our_exercises
+from .assignment import PROJECT, TEACHERS_LESSON
 from .marks import mark_class
-from .pages import refuse_others_pages, write_pages
-from .sheet import write_sheet
-from .submissions import find_students
+from .outputs import Outputs
+from .owners import add_to_owners, read_owners
+from .pages import pages_for
+from .reports import Report, StudyMark
+from .roster import Roster, read_roster
+from .sandbox import Sandbox
+from .set_work import exercises_in, in_words, lessons_named, lessons_of_most
+from .sheet import marks_table, totals_table
+from .student_work import StudentWork
+from .study import Study, blank_scores, read_scores, study_of
+from .submissions import Student, Unclaimed, find_students
 
 __all__ = ["grade"]
 
@@ -17,30 +30,146 @@ def grade(
     pages: Path | None = None,
     exercises: Path | None = None,
     roster: Path | None = None,
-) -> None:
-    """Mark a folder, a zip or one notebook. Writes the marks to `csv`, and the feedback into `pages`."""
-    pages = pages or csv.with_name(f"{csv.stem}-feedback")
-    if exercises is None and TEACHERS_FILE.is_file():
-        exercises = TEACHERS_FILE
-    if exercises and not exercises.is_file():
-        raise ValueError(
-            f"There is no file {exercises}. Give --exercises the Python file with your EXERCISES."
+    *,
+    lessons: str | None = None,
+    study: Path | None = None,
+    column: str = "",
+    folders: bool = False,
+) -> bool:
+    """Mark a folder, a zip or one notebook, and say whether every piece of work was found an owner.
+
+    Whatever can go wrong with the arguments is raised before the long wait for the marking.
+    """
+    exercises = _teachers_file(exercises)
+    inputs = [path for path in (exercises, roster, study) if path]
+    outputs = Outputs(csv, pages, [submissions, *inputs])
+    chosen = None if lessons is None else lessons_named(lessons)
+    _refuse_conflicts(chosen, study, exercises, roster, column)
+    listed, sandbox = read_roster(roster, column) if roster else Roster([]), Sandbox(exercises)
+    known, extra = our_exercises() | sandbox.teachers_exercises, list(sandbox.teachers_exercises)
+    owners = read_owners(outputs.owners)
+    students, unclaimed = find_students(
+        submissions, [*outputs.every_path, *inputs], listed.entries, owners, folders, extra
+    )
+    outputs.try_writing()
+    add_to_owners(outputs.owners, unclaimed)
+
+    class_work = [
+        StudentWork(each, known, sandbox) for each in tqdm(students, "Reading", unit="student", leave=False)
+    ]
+    was_set = {
+        *(chosen or _attempted_by_most(class_work)),
+        *[PROJECT] * bool(study),
+        *[TEACHERS_LESSON] * bool(extra),
+    }
+    owed = exercises_in(was_set, extra)
+    studies = {each.name: found for each in students if PROJECT in was_set and (found := study_of(each))}
+    scores = _study_scores(study, students, studies) if study else {}
+    points = sum(known[name].points for name in owed) + max(
+        (each.worth for each in scores.values()), default=0
+    )
+    _say(f"Marking {in_words(was_set)}, out of {points} point{'s' * (points != 1)}.")
+    if chosen is None:
+        _say("That is what most of the class attempted. To choose for yourself, add --lessons.")
+
+    reports = [
+        each._replace(study=scores.get(each.student.name))
+        for each in mark_class(class_work, owed, known, sandbox)
+    ]
+    written = pages_for(reports, studies, unclaimed, in_words(was_set))
+    tables = {outputs.marks: marks_table(reports), outputs.totals: totals_table(reports)}
+    notes = [f"{each.student.name}: {note}" for each in reports for note in each.student.notes + each.notes]
+    if listed.gradebook:
+        upload = listed.gradebook.filled(reports, written.of_student, f"BPE: {in_words(was_set)}")
+        tables |= {outputs.upload: upload.table} | (
+            {outputs.feedback_zip: upload.feedback} if upload.feedback else {}
         )
-    if (
-        csv.is_dir()
-        or csv.suffix.lower() in (".ipynb", ".zip", ".py")
-        or csv.resolve() == submissions.resolve()
-    ):
-        raise ValueError(f"The marks would replace {csv}. Give --csv a name such as marks.csv.")
-    refuse_others_pages(pages)
-    teachers = teachers_exercises(exercises) if exercises else {}
-    students = find_students(submissions, leave_out=[csv, pages, exercises], roster=roster)
-    csv.parent.mkdir(parents=True, exist_ok=True)
-    csv.open("a").close()  # a spreadsheet may hold it open, which is better known before the wait
-    reports = mark_class(students, catalogue() | teachers, list(teachers))
-    write_sheet(reports, csv)
-    class_page = write_pages(reports, pages)
-    for report in reports:
-        for note in report.student.notes + report.notes:
-            print("".join(filter(str.isprintable, f"{report.student.name}: {note}")))
-    print(f"Students marked: {len(reports)}. The marks are in {csv}. Open {class_page} in a browser.")
+        notes += upload.notes
+    outputs.write(tables, written.files)
+    _say(*notes, *_about_studies(reports, studies, study, outputs), *_summary(reports, list(tables), outputs))
+    _say(*_about_unclaimed(unclaimed, outputs.owners))
+    return not unclaimed
+
+
+def _teachers_file(given: Path | None) -> Path | None:
+    if given and not given.is_file():
+        raise ValueError(f"There is no file {given}. Give --exercises the Python file with your EXERCISES.")
+    return given or (TEACHERS_FILE if TEACHERS_FILE.is_file() else None)
+
+
+def _refuse_conflicts(
+    chosen: list[str] | None, study: Path | None, exercises: Path | None, roster: Path | None, column: str
+) -> None:
+    if study and chosen is not None and PROJECT not in chosen:
+        raise ValueError(
+            "The study is part of the project. Add `project` to --lessons, or leave --study out."
+        )
+    if TEACHERS_LESSON in (chosen or []) and not exercises:
+        raise ValueError("`extra` stands for exercises of your own. Name their file with --exercises.")
+    if column and not roster:
+        raise ValueError(
+            "--column names an assignment in Canvas's gradebook. Give that gradebook as the --roster."
+        )
+
+
+def _attempted_by_most(class_work: Sequence[StudentWork]) -> list[str]:
+    return lessons_of_most(
+        [each.attempted for each in class_work], [{*each.handed_in.values()} for each in class_work]
+    )
+
+
+def _study_scores(path: Path, students: list[Student], studies: Mapping[str, Study]) -> dict[str, StudyMark]:
+    """Read the teacher's scores for the study. If the file is missing, write it blank first."""
+    if not path.exists():
+        with drafts_beside(path) as drafts:
+            (draft := drafts / path.name).write_bytes(blank_scores(students, studies))
+            draft.replace(path)
+    return read_scores(path, students, studies)
+
+
+def _about_studies(
+    reports: list[Report], studies: Mapping[str, Study], scores: Path | None, outputs: Outputs
+) -> list[str]:
+    page = outputs.pages / "studies.html"
+    if studies and not scores:
+        return [
+            f"The studies are in {page}. They are not in the totals: to count them, add --study study.csv."
+        ]
+    if awaited := sum(report.study.is_awaited for report in reports if report.study):
+        return [
+            f"Studies still to score: {awaited}. Read them in {page}, fill in {scores}, and run this again."
+        ]
+    return []
+
+
+def _summary(reports: list[Report], tables: list[Path], outputs: Outputs) -> list[str]:
+    meanings = {
+        outputs.marks: "each answer's result",
+        outputs.totals: "each student's total",
+        outputs.upload: "the gradebook, filled in, to upload",
+        outputs.feedback_zip: "the students' pages, to upload",
+    }
+    files = {str(path): meanings[path] for path in tables} | {
+        str(outputs.pages / "index.html"): "the page about the class"
+    }
+    width = max(map(len, files))
+    return [
+        f"Students marked: {len(reports)}.",
+        *(f"  {file:{width}}  {meaning}" for file, meaning in files.items()),
+    ]
+
+
+def _about_unclaimed(unclaimed: Sequence[Unclaimed], owners: Path) -> list[str]:
+    if not unclaimed:
+        return []
+    return [
+        "This work is not marked, because it is not clear whose it is:",
+        *(f"  {path}: {reason}" for path, reason in unclaimed),
+        f"In {owners}, type a student's name beside each file, or - to leave it out. Then run this again.",
+    ]
+
+
+def _say(*lines: str) -> None:
+    """Print each line, without any character by which a student's file name could control the terminal."""
+    for line in lines:
+        print("".join(filter(str.isprintable, line)), flush=True)

@@ -51,7 +51,9 @@ def _report(student_work: StudentWork, owed: LessonOfExercise) -> Report:
             verdict, answer, broken_code = student_work.best_try_at(name)
             marks.append(Mark(lesson, name, verdict, worth, answer=answer, broken_code=broken_code))
         else:
-            marks.append(Mark(lesson, name, _verdict_if_absent(student_work, name, lesson), worth, is_missing=True))
+            marks.append(
+                Mark(lesson, name, _verdict_if_absent(student_work, name, lesson), worth, is_missing=True)
+            )
     notes = [*student_work.faults, *student_work.repeats_among(owed)]
     if unset := student_work.attempted - {*owed.values()}:
         notes.append(f"There is also work on {in_words(unset)}, which was not set and is not marked.")

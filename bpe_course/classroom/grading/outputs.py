@@ -32,8 +32,12 @@ class Outputs:
         if self.pages.exists() and not self.pages.is_dir():
             raise ValueError(f"{self.pages} is a file. Give --pages a folder.")
         self._tables = [self.marks, self.totals, self.upload, self.feedback_zip]
-        if clash := {path.resolve() for path in inputs} & {path.resolve() for path in [*self._tables, self.owners]}:
-            raise ValueError(f"The marks would replace {min(clash)}, which you gave to be read. Give --csv another name.")
+        if clash := {path.resolve() for path in inputs} & {
+            path.resolve() for path in [*self._tables, self.owners]
+        }:
+            raise ValueError(
+                f"The marks would replace {min(clash)}, which you gave to be read. Give --csv another name."
+            )
         self._refuse_others_files()
 
     @property
@@ -58,7 +62,10 @@ class Outputs:
         # A record lists the old hash beside the new one, and goes first. So an interruption disowns no file.
         files = {path: json.dumps(record, indent=1).encode() for path, record in records.items()} | files
         with self._explaining_failure(), ExitStack() as cleaning:
-            drafts = {folder: cleaning.enter_context(drafts_beside(folder / RECORD)) for folder in {p.parent for p in files}}
+            drafts = {
+                folder: cleaning.enter_context(drafts_beside(folder / RECORD))
+                for folder in {p.parent for p in files}
+            }
             for path, data in files.items():
                 (drafts[path.parent] / path.name).write_bytes(data)
             for path in stale:
@@ -74,7 +81,9 @@ class Outputs:
         records = {folder: _record_in(folder) for folder in (self.marks.parent, self.pages)}
         for path in self._existing():
             digests = records[self._home_of(path)].get(self._name_of(path), [])
-            if not path.is_file() or not any(has_digest(path, digest) for digest in [*digests, sha256().hexdigest()]):
+            if not path.is_file() or not any(
+                has_digest(path, digest) for digest in [*digests, sha256().hexdigest()]
+            ):
                 raise ValueError(NOT_OURS.format(path, "--csv" if path in self._tables else "--pages"))
 
     def _home_of(self, path: Path) -> Path:
@@ -88,7 +97,11 @@ class Outputs:
         try:
             yield
         except OSError as error:
-            cause = f"{error.strerror}, or a spreadsheet has a file open" if isinstance(error, PermissionError) else error.strerror
+            cause = (
+                f"{error.strerror}, or a spreadsheet has a file open"
+                if isinstance(error, PermissionError)
+                else error.strerror
+            )
             raise OSError(NOT_WRITTEN.format(self.marks.parent.resolve(), cause)) from None
 
 

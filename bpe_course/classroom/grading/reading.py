@@ -39,9 +39,9 @@ class Notebook:
 
 def read_notebook(data: bytes) -> Notebook:
     """Read a notebook's code. Raises ValueError with the cause, if `data` is no notebook."""
-    content, ran, before = _content(data), [], ""
+    content, ran, before = content_of(data), [], ""
     notebook = Notebook(lesson_id=_lesson_id(content))
-    for kind, text, cell in _cells(content):
+    for kind, text, cell in cells_of(content):
         if kind != "code":
             notebook.headings.update(re.findall(r"(?m)^# +(.*\S)", text))
             if not LOOKS_LIKE_CODE.search(text):
@@ -83,7 +83,8 @@ def _lesson_id(content: dict[str, Any]) -> str:
     return ""
 
 
-def _content(data: bytes) -> dict[str, Any]:
+def content_of(data: bytes) -> dict[str, Any]:
+    """Give a notebook's JSON. Raises ValueError with the cause, if `data` is no notebook."""
     if not data.strip():
         raise ValueError("It is empty.")
     try:
@@ -100,7 +101,8 @@ def _content(data: bytes) -> dict[str, Any]:
     return content
 
 
-def _cells(content: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+def cells_of(content: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Yield the kind and the text of each cell, with the cell itself."""
     for cell in content["cells"]:
         if isinstance(cell, dict) and isinstance(source := cell.get("source"), str | list):
             text = source if isinstance(source, str) else "".join(map(str, source))

@@ -45,7 +45,9 @@ class Report(NamedTuple):
 
     @property
     def points(self) -> float:
-        return sum(mark.points for mark in self.marks) + (sum(self.study.scores.values()) if self.study else 0)
+        return sum(mark.points for mark in self.marks) + (
+            sum(self.study.scores.values()) if self.study else 0
+        )
 
     @property
     def out_of(self) -> int:

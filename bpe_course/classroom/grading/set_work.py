@@ -41,7 +41,9 @@ def lessons_of_most(attempted: Sequence[Collection[str]], handed_in: Sequence[Co
     if (most := in_order([lesson for lesson in counts if counts[lesson] > len(voters) / 2])) or not voters:
         return most
     each = ", ".join(f"{counts[lesson]} did {in_words([lesson])}" for lesson in in_order(counts))
-    raise ValueError(NO_MAJORITY.format(counts=f"Of {len(voters)} students, {each}.", example=",".join(in_order(counts))))
+    raise ValueError(
+        NO_MAJORITY.format(counts=f"Of {len(voters)} students, {each}.", example=",".join(in_order(counts)))
+    )
 
 
 def exercises_in(lessons: Collection[str], teachers_exercises: Collection[str]) -> LessonOfExercise:

@@ -24,7 +24,9 @@ from .versions import versions
 
 MOST_SECONDS = 60  # of the processor for one student's exercise, after which no further version is begun
 MOST_CODE = 10 * 2**20  # characters in an answer and the Python files beside it
-TOO_MUCH_CODE = f"With the Python files beside it, it is over {MOST_CODE >> 20} MB of code, which is too much to mark."
+TOO_MUCH_CODE = (
+    f"With the Python files beside it, it is over {MOST_CODE >> 20} MB of code, which is too much to mark."
+)
 
 
 class Try(NamedTuple):
@@ -94,7 +96,9 @@ class StudentWork:
         if name not in notebook.defined:
             return Try(said("unsolved", f"`{name}` is not in the notebook."))
         if self.known[name].bug_hunt:
-            return Try(said("unsolved", f"`{name}` is not yet fixed: it still has the bug that the lesson gave it."))
+            return Try(
+                said("unsolved", f"`{name}` is not yet fixed: it still has the bug that the lesson gave it.")
+            )
         return Try(unsolved(name))
 
     def repeats_among(self, exercises: Collection[str]) -> Iterator[str]:
@@ -107,7 +111,9 @@ class StudentWork:
         """Give the version with the best verdict, for one of the exercises in `handed_in`."""
         if name not in self._best:
             tried, seconds = [], list[float]()
-            self._best[name] = Try(unsolved(name))  # while it is marked, in case two answers ask for each other
+            self._best[name] = Try(
+                unsolved(name)
+            )  # while it is marked, in case two answers ask for each other
             for each in self._tried(name, seconds):
                 tried.append(each)
                 if each.verdict.result == "passed" or sum(seconds) > MOST_SECONDS:
@@ -120,7 +126,10 @@ class StudentWork:
         """Judge each version: first with our helpers, and then with the student's own, as `check` does."""
         for program, modules in self.tries.get(exercise, []):
             yield Try(self._judged(program, modules, seconds), program)
-            own = {name: self._own(name, modules, seconds) for name in sorted(program.asks_for & self.known.keys())}
+            own = {
+                name: self._own(name, modules, seconds)
+                for name in sorted(program.asks_for & self.known.keys())
+            }
             if lent := {name: helper for name, helper in own.items() if helper}:
                 yield Try(self._judged(replace(program, lent=lent), modules, seconds), program)
 
@@ -136,4 +145,6 @@ class StudentWork:
     def _judged(self, program: Program, modules: Modules, seconds: list[float]) -> Verdict:
         if len(code_in(program, modules)) > MOST_CODE:
             return said("unreadable", TOO_MUCH_CODE)
-        return SandboxJudge(self.known[program.name], modules, sandbox=self._sandbox, seconds=seconds)(program)
+        return SandboxJudge(self.known[program.name], modules, sandbox=self._sandbox, seconds=seconds)(
+            program
+        )

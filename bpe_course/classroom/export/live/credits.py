@@ -7,11 +7,11 @@ from importlib.metadata import Distribution, distribution
 from pathlib import Path
 
 from ....data.corpus import prepare_corpus
+from ....data.runtime import PYODIDE
 from ....data.vocabularies import MODELS
 from ....views.markup import Html, folded, join, tag
-from ..page import page
 from ...site_packages import libraries
-from ....data.runtime import PYODIDE
+from ..page import page
 from .packages import COURSE
 
 _IN_THE_RUNTIME = [  # Pyodide's package holds no licence texts

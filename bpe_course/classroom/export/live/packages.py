@@ -20,7 +20,7 @@ KERNEL = Path(__file__).with_name("kernel")
 
 def kernel_files(kernel_extension: Path) -> Files:
     """Return JupyterLite's kernel, with a stand-in for its installer."""
-    files = {}
+    files: Files = {}
     for name in "ipykernel", "pyodide_kernel":
         with ZipFile(next(kernel_extension.rglob(f"{name}-*.whl"))) as wheel:
             files |= {path: wheel.read(path) for path in wheel.namelist()}

@@ -59,21 +59,31 @@ class Sandbox:
             verdict = SandboxJudge(exercise, finds_cause=False, sandbox=self)(solution)
         except JobRefused as error:
             return f"It cannot be loaded there: {error}"
-        if verdict.result == "failed" and Judge(exercise, finds_cause=False)(exercise.solution).result != "failed":
+        if (
+            verdict.result == "failed"
+            and Judge(exercise, finds_cause=False)(exercise.solution).result != "failed"
+        ):
             return f"Its own solution fails there: {verdict.diagnosis}"
         return ""
 
-    def run(self, judge: Judge, answer: Program, cases: list[Case], patience: float) -> tuple[isolation.Run, float]:
+    def run(
+        self, judge: Judge, answer: Program, cases: list[Case], patience: float
+    ) -> tuple[isolation.Run, float]:
         """Run a judge's steps in a new process. Give the outcome, and the seconds that it used of the processor."""
         teachers_code = self._teachers_code if answer.name in self.teachers_exercises else ""
         classes = regex_classes(code_in(answer, judge.modules) + teachers_code)
-        job = pickle.dumps((answer, _if_plain(cases), dict(judge.modules), teachers_code, classes, judge.finds_cause))
+        job = pickle.dumps(
+            (answer, _if_plain(cases), dict(judge.modules), teachers_code, classes, judge.finds_cause)
+        )
         if (key := sha256(job + str(patience).encode()).digest()) in self._done:
             return self._done[key]
         compiler = QUICK_TO_RUN if judge.exercise.patience > 1 else QUICK_TO_START
         limits = Limits(patience * isolation.STEP_SECONDS, JOB_SECONDS)
         for _ in range(2):  # something else on this computer may have ended the first try
-            replies, instance = Replies(answer, cases), Instance(_image().start(compiler), limits, self.cancelled)
+            replies, instance = (
+                Replies(answer, cases),
+                Instance(_image().start(compiler), limits, self.cancelled),
+            )
             instance.run(job, replies.take)
             if instance.has_ended_well:
                 break

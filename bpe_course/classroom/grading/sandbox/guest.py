@@ -57,7 +57,12 @@ def serve(job: Any, send: Callable[[str], None], processor_seconds: Callable[[],
 
 
 def _steps(
-    program: Any, cases: bytes, modules: dict[str, bytes], teachers_code: str, classes: dict[str, str], finds_cause: bool
+    program: Any,
+    cases: bytes,
+    modules: dict[str, bytes],
+    teachers_code: str,
+    classes: dict[str, str],
+    finds_cause: bool,
 ) -> Iterator[Any]:
     """Load the exercise and the student's files, and give the judge's steps, none of which has begun."""
     from bpe_course.answers.judging import Judge, lines_of
@@ -72,7 +77,9 @@ def _steps(
     for name, data in modules.items():
         Path(name).write_bytes(data)
     sys.path[:] = [*filter(None, sys.path), str(Path.cwd())]  # as in `check`, their files hide no library
-    return Judge(exercise, modules, finds_cause, tries_at_size=False).steps(program, inputs, lines_of(program))
+    return Judge(exercise, modules, finds_cause, tries_at_size=False).steps(
+        program, inputs, lines_of(program)
+    )
 
 
 def _as_plain_data(step: Any, statements: tuple[Any, ...]) -> tuple[str, Any]:

@@ -14,7 +14,11 @@ from ....data import runtime
 from ...site_packages import SITE_PACKAGES, Files, course_files, library_files
 
 HERE = Path(__file__).parent
-PYODIDE_DATA = ["pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"]  # in the order that walls.js reads
+PYODIDE_DATA = [
+    "pyodide.asm.wasm",
+    "python_stdlib.zip",
+    "pyodide-lock.json",
+]  # in the order that walls.js reads
 LONGEST_START = 600  # seconds
 WALLS = [
     *("--no-prompt", "--no-config", "--no-lock", "--no-remote", "--no-npm", "--no-code-cache"),
@@ -63,15 +67,23 @@ class Image:
         command = [str(self._deno), "run", *WALLS, f"--v8-flags={ENGINE},{compiler}"]
         command += ["--allow-read=" + ",".join(str(file).replace(",", ",,") for file in files)]
         imports = json.dumps({"imports": {"pyodide/": f"{self._pyodide.as_uri()}/"}})
-        command += [f"--import-map=data:application/json,{quote(imports)}", str(HERE / "instance.js"), *map(str, files)]
+        command += [
+            f"--import-map=data:application/json,{quote(imports)}",
+            str(HERE / "instance.js"),
+            *map(str, files),
+        ]
         # Deno lets any code store data in its own folders. These lie inside a file, so they cannot be made.
         settings = dict.fromkeys(["DENO_DIR", "TMPDIR", "TMP", "TEMP"], str(self._file / "nowhere"))
         settings |= dict.fromkeys(["HOME", "USERPROFILE"], self._folder.name)  # it reads .npmrc from there
         settings |= {"DENO_NO_UPDATE_CHECK": "1", "DENO_NO_PACKAGE_JSON": "1", "NO_COLOR": "1"}
-        settings |= {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}  # Windows needs it
+        settings |= {
+            name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ
+        }  # Windows needs it
         pipe = subprocess.PIPE
         try:
-            return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=settings, cwd=self._file.parent)
+            return subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=pipe, env=settings, cwd=self._file.parent
+            )
         except OSError as error:
             raise cannot_start(f"{self._deno} does not run ({error.strerror}).") from None
 
@@ -86,7 +98,9 @@ def last_words(complaint: bytes, status: int) -> str:
 def _site_packages(numpy: Path) -> Files:
     files = course_files() | library_files(LIBRARIES) | {"bpe_guest.py": (HERE / "guest.py").read_bytes()}
     with ZipFile(numpy) as wheel:
-        wanted = (name for name in wheel.namelist() if name.endswith((".py", ".so")) and "/tests/" not in name)
+        wanted = (
+            name for name in wheel.namelist() if name.endswith((".py", ".so")) and "/tests/" not in name
+        )
         return files | {name: wheel.read(name) for name in wanted}
 
 

@@ -18,7 +18,9 @@ MOST_RESIDENT = MOST_MEMORY + 384 * 2**20  # bytes for all of Deno, with the fil
 LONGEST_LINE, MOST_OUTPUT = 2**20, 2**26  # bytes
 TICK = 0.05  # seconds between two looks at the process
 READY = b"ready\n"
-CRASHES = {-getattr(signal, name, signal.SIGABRT) for name in ["SIGABRT", "SIGSEGV", "SIGILL", "SIGTRAP", "SIGBUS"]}
+CRASHES = {
+    -getattr(signal, name, signal.SIGABRT) for name in ["SIGABRT", "SIGSEGV", "SIGILL", "SIGTRAP", "SIGBUS"]
+}
 WINDOWS_CRASHES = 0x80000000  # its exit statuses from here on
 
 
@@ -107,13 +109,20 @@ class Instance:
                 before, self.seconds = self.seconds, sum(process.cpu_times()[:2])
                 if steps != self._steps:
                     steps, begun, waited = self._steps, self.seconds, 0.0
-                is_idle = self.seconds - before < TICK * LEAST_SHARE and process.status() != psutil.STATUS_RUNNING
+                is_idle = (
+                    self.seconds - before < TICK * LEAST_SHARE and process.status() != psutil.STATUS_RUNNING
+                )
                 waited += TICK * is_idle
                 if steps:
                     self.is_overdue = self.seconds - begun + waited > self._limits.step
                     self.is_overdue |= self.seconds + waited > self._limits.whole
                 is_stuck = not steps and self.seconds + waited > LONGEST_START
-                if self.is_overdue or is_stuck or process.memory_info().rss > MOST_RESIDENT or self._cancelled.is_set():
+                if (
+                    self.is_overdue
+                    or is_stuck
+                    or process.memory_info().rss > MOST_RESIDENT
+                    or self._cancelled.is_set()
+                ):
                     return self._end()
                 sleep(TICK)
 

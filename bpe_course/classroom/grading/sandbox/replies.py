@@ -7,17 +7,34 @@ from dataclasses import replace
 
 import nh3
 
+from bpe_core.terms import valid_text
+
 from ....answers.judging import Step
 from ....answers.program import Program
 from ....answers.statements import Statement
 from ....answers.verdict import Verdict
 from ....exercises.trial import Stack
 from ....views.markup import Html
-from bpe_core.terms import valid_text
 
 LONGEST_DIAGNOSIS = 1000  # characters
 # What the course's feedback is made of. Nothing here can run, load anything, or leave its place on the page.
-TAGS = {"b", "code", "details", "div", "i", "pre", "small", "span", "summary", "table", "tbody", "td", "th", "tr", "u"}
+TAGS = {
+    "b",
+    "code",
+    "details",
+    "div",
+    "i",
+    "pre",
+    "small",
+    "span",
+    "summary",
+    "table",
+    "tbody",
+    "td",
+    "th",
+    "tr",
+    "u",
+}
 STYLES = """
     background-color border border-bottom border-collapse border-left border-radius color cursor display font-family
     font-size font-style line-height margin margin-right min-width overflow-wrap padding table-layout text-align
@@ -46,11 +63,16 @@ class Replies:
                     self.last = n
                 case ["statement", int(n)] if n in range(len(self._program.statements)):
                     self.last = self._program.statements[n]
-                case ["verdict", ["passed" | "borrowed" | "failed" | "unsolved" as result, str(why), str(shown), ran]]:
+                case [
+                    "verdict",
+                    ["passed" | "borrowed" | "failed" | "unsolved" as result, str(why), str(shown), ran],
+                ]:
                     statements = tuple(Statement(str(text), line=int(line)) for text, line in ran or ())
                     program = replace(self._program, statements=statements) if statements else None
                     feedback = Html(_CLEANER.clean(valid_text(shown)))
-                    self.last = Verdict(result, valid_text(why[:LONGEST_DIAGNOSIS]), feedback, program=program)
+                    self.last = Verdict(
+                        result, valid_text(why[:LONGEST_DIAGNOSIS]), feedback, program=program
+                    )
                 case ["finished", None]:
                     self.finished = True
         self.stack = []

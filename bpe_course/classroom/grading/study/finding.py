@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ....lessons import Cell, digest, source
 from ....views.markup import Html
 from ....workspace.releases import editions_of
-from ..reading import _cells, _content
+from ..reading import cells_of, content_of
 from ..submissions import Student
 from .rubric import project, study_cells
 from .showing import Display
@@ -29,7 +29,7 @@ def study_of(student: Student) -> Study | None:
     for file in student.notebooks:
         cells = []
         with suppress(ValueError):  # marking reports a file that is no notebook
-            found = _cells(_content(file.read()))
+            found = cells_of(content_of(file.read()))
             cells = [cell | {"cell_type": kind, "source": text} for kind, text, cell in found]
         written = list(_written(cells[_start(cells) :]))
         work = [(cell["source"], cell.get("outputs")) for cell in written]

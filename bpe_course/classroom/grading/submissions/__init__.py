@@ -1,36 +1,57 @@
-"""Finding out who handed in what. Work that may be either of two people's is left for the teacher to place."""
+"""Finding out who handed in what. Work that may be either of two people's is left for the teacher to place.
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+Each answer is given to a person by a platform's account (platforms.py), or else by the names in its path (paths.py).
+The roster (roster.py) can overrule those names, and the teacher's own word overrules everything.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from ....exercises.catalogue import TEACHERS_FILE
+from ....answers.statements import unused
 from ..entries import Entry
+from .claims import Claim, Owner, Person
 from .files import File
-from .folders import Cutter, Work
-from .listing import as_text, files_in
-from .names import UNTITLED, label
-from .owners import LEAVE_OUT, as_the_teacher_says
-from .platforms import is_platform_folder
+from .listing import as_text, files_in, within_limits
+from .names import label, lessons_named_by, loosely, words
+from .paths import by_paths, by_place
+from .platforms import by_accounts, is_platform_folder
 from .roster import Roster
-from .shares import allocate, with_modules
-from .students import Student, names_of, student_with, warn_of_look_alikes
 
-__all__ = ["LEAVE_OUT", "File", "Found", "Student", "Unclaimed", "find_students"]
+__all__ = ["File", "Student", "Unclaimed", "find_students"]
+
+LEAVE_OUT = "-"  # the owner that a teacher gives to work that is not to be marked
+UNKNOWN_OWNER = (
+    'The owner of {path} is given as "{typed}", which fits {who}. '
+    "Type the full name or the ID of one student, or - to leave the work out."
+)
+
+
+@dataclass
+class Student:
+    """One student, with the files that are theirs."""
+
+    name: str
+    notebooks: list[File] = field(default_factory=list)
+    others: list[File] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for the teacher alone, as they may name other students
+    id: str = ""  # from the roster, or else from the platform's names
+    entry: Entry | None = None  # their row of the roster
+    is_late: bool | None = None  # None, unless the download or the roster shows it
+
+    def modules_beside(self, notebook: File) -> list[File]:
+        """Give the Python files that the notebook could import."""
+        return [file for file in self.others if file.is_module and file.path.parent == notebook.path.parent]
 
 
 class Unclaimed(NamedTuple):
     """Work that is left unmarked until the teacher says whose it is."""
 
     path: str  # within the submissions
-    reason: str  # a sentence for the teacher
-
-
-class Found(NamedTuple):
-    """Who handed in what."""
-
-    students: list[Student]
-    unclaimed: list[Unclaimed]
+    reason: str
 
 
 def find_students(
@@ -40,41 +61,104 @@ def find_students(
     owners: Mapping[str, str] = {},
     folders_are_students: bool = False,
     teachers_exercises: Collection[str] = (),
-) -> Found:
-    """Everyone who handed something in or is on the roster, by name, and the work whose owner is in doubt.
+) -> tuple[list[Student], list[Unclaimed]]:
+    """Give everyone who handed something in or is on the roster, and the work whose owner is in doubt.
 
-    `owners` gives the name or ID that the teacher typed for a path, which beats every other rule. With
-    `folders_are_students`, each folder or zip at the top is one student's, whatever it holds.
+    `owners` has the name or ID that the teacher typed for a path. With `folders_are_students`, each folder or zip at
+    the top is one student's, whatever it holds.
     """
 
     def is_student(folder: PurePosixPath) -> bool:
         return is_platform_folder(folder.name) or (folders_are_students and len(folder.parts) == 1)
 
-    files = files_in(submissions, leave_out, is_student)
+    files, listed = files_in(submissions, leave_out, is_student), Roster(roster)
     if not any(file.is_notebook for file in files):
         raise ValueError(f"{submissions} holds no notebooks.")
-    name = as_text(submissions.resolve().name if submissions.is_dir() else submissions.stem) or "submission"
-    listed = Roster(roster)
-    cutter = Cutter(listed, teachers_exercises)
-    shares = allocate(cutter.cut(files, label(name, is_folder=True) or name, folders_are_students), listed)
-    names = names_of(shares, roster)  # before `owners` is used, so that no name changes from run to run
-    works: dict[Hashable, list[Work]] = {entry: [] for entry in roster}
-    for work, person in with_modules(list(as_the_teacher_says(shares, owners, listed, names))):
-        works.setdefault(person, []).append(work)
-    unclaimed = {
-        Unclaimed(str(work.path), work.doubt) for work in works.pop(None, []) if _matters(work, cutter)
-    }
-    students = [student_with(names[person], person, own, cutter) for person, own in works.items()]
-    if not roster:
-        warn_of_look_alikes([(student, own[0].owner) for student, own in zip(students, works.values())])
-    return Found(sorted(students, key=lambda student: student.name.casefold()), sorted(unclaimed))
-
-
-def _matters(work: Work, cutter: Cutter) -> bool:
-    """Whether unclaimed work could change a mark, as a syllabus or a blank notebook could not."""
-    if UNTITLED.fullmatch(work.path.name):
-        return not cutter.is_scratch(work.files[0])
-    is_module = work.path.suffix == ".py" and work.path.name != TEACHERS_FILE.name
-    return (
-        bool(work.owner.account) or is_module or any(f.is_notebook or f.is_in_wrong_form for f in work.files)
+    title = as_text(submissions.resolve().name if submissions.is_dir() else submissions.stem)
+    # A zip is often made from a folder, and then everything in it lies one level down.
+    is_wrapped = (
+        not submissions.is_dir() and len({file.path.parts[0] for file in files if file.is_notebook}) == 1
     )
+    claims = list(by_accounts(files, listed.accounts, int(is_wrapped) if folders_are_students else -1))
+    plain = sorted({*files} - {claim.file for claim in claims}, key=lambda file: file.path)
+    answers = [file for file in plain if file.may_answer(teachers_exercises)]
+    claims = list(listed.settle([*claims, *by_paths(answers, label(title, is_folder=True) or title)]))
+    said = _as_typed(owners, listed, _names_of(claims, roster))
+    claims = [_overruled(claim, said) for claim in claims]
+    rest = [file for file in plain if not file.may_answer(teachers_exercises)]
+    claims += [_overruled(claim, said) for claim in by_place(rest, claims, listed)]
+    theirs = defaultdict(list)
+    for claim in claims:
+        theirs[claim.owner].append(claim)
+    names = _names_of(claims, roster)
+    students = [_student(names[owner], owner, theirs[owner], teachers_exercises) for owner in names]
+    unclaimed = {Unclaimed(str(claim.piece), claim.doubt) for claim in claims if claim.doubt}
+    return _with_warnings(sorted(students, key=lambda student: student.name.casefold())), sorted(unclaimed)
+
+
+def _names_of(claims: list[Claim], roster: Sequence[Entry]) -> dict[Owner, str]:
+    """Say what the marks call each person. A namesake who is not on the roster gets their ID or folder added."""
+    names: dict[Owner, str] = {entry: entry.name for entry in roster}
+    people = list(dict.fromkeys(claim.owner for claim in claims if isinstance(claim.owner, Person)))
+    fronts = Counter([*names.values(), *(person.name.partition(" - ")[0] for person in people)])
+    bearers = Counter([*names.values(), *(person.name for person in people)])
+    for person in people:
+        front = person.name.partition(" - ")[0]  # as in Google Classroom's "Ann Lee - work"
+        name = front if fronts[front] == 1 and not re.search(r"\d", front) else person.name
+        name += f" ({person.id or person.place or 'not listed'})" * (bearers[person.name] > 1)
+        names[person] = unused(name, names.values())
+    return names
+
+
+def _as_typed(
+    owners: Mapping[str, str], roster: Roster, names: dict[Owner, str]
+) -> dict[PurePosixPath, Owner | None]:
+    """Find the person whom the teacher means for each path. Without a roster, a new name is a new student."""
+    by_name, said = (
+        {name.casefold(): owner for owner, name in names.items()},
+        dict[PurePosixPath, Owner | None](),
+    )
+    for path, typed in owners.items():
+        fits = [owner for owner in names if typed == names[owner]] or list(roster.called(typed))
+        fits = fits or [owner for owner in names if typed in (owner.id, getattr(owner, "account", ""))]
+        if not fits and not roster.entries:
+            fits = [by_name.setdefault(typed.casefold(), Person(typed))]
+        if len(fits) != 1 and typed != LEAVE_OUT:
+            who = " and ".join(sorted(names[owner] for owner in fits)) or "nobody on the roster"
+            raise ValueError(UNKNOWN_OWNER.format(path=path, typed=typed, who=who))
+        said[PurePosixPath(path)] = None if typed == LEAVE_OUT else fits[0]
+    return said
+
+
+def _overruled(claim: Claim, said: Mapping[PurePosixPath, Owner | None]) -> Claim:
+    nearest = next((path for path in (claim.file.path, *claim.file.path.parents) if path in said), None)
+    return claim._replace(owner=said[nearest], doubt="", note="") if nearest else claim
+
+
+def _student(name: str, owner: Owner, claims: list[Claim], teachers_exercises: Collection[str]) -> Student:
+    entry = owner if isinstance(owner, Entry) else None
+    student = Student(name, notes=sorted({claim.note for claim in claims} - {""}), id=owner.id, entry=entry)
+    shown = [claim.is_late for claim in claims if claim.is_late is not None]
+    student.is_late = any(shown) if shown else entry.is_late if entry else None
+    files = within_limits(sorted({claim.file for claim in claims}, key=lambda file: file.path))
+    answers = [file for file in files if file.may_answer(teachers_exercises)]
+    student.notebooks = answers or [file for file in files if file.is_notebook]
+    student.others = [file for file in files if not file.is_notebook]
+    lessons = {lesson for file in answers for lesson in file.lessons}
+    for file in student.others:
+        if file.is_in_wrong_form and not lessons & lessons_named_by(file.path.name):
+            student.notes.append(f"{file.path} was not marked, as it cannot be read as a notebook.")
+    student.notes += [] if files else ["No file was found to be theirs."]
+    return student
+
+
+def _with_warnings(students: list[Student]) -> list[Student]:
+    """Point out names that differ only in case, accents, the order of their words, or a browser's "(1)"."""
+    first: dict[str, Student] = {}
+    for student in students:
+        alike = first.setdefault(loosely(tuple(sorted(words(student.name)))), student)
+        if alike is not student and not (alike.entry and student.entry):
+            alike.notes.append(
+                f"They may be the same person as {student.name}, who was marked apart from them."
+            )
+    return students

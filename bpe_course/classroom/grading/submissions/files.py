@@ -2,7 +2,7 @@
 
 import errno
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,9 +10,10 @@ from io import BytesIO
 from pathlib import PurePosixPath
 from typing import IO
 
+from ....exercises.catalogue import TEACHERS_FILE
 from ..assignment import work_in
 from ..reading import read_notebook
-from .names import DUPLICATE, UNTITLED, lessons_named_by
+from .names import lessons_named_by
 
 LARGEST_FILE = 100 * 2**20  # bytes
 # The errors that a student's file can cause. Any other error of the system is the marking computer's.
@@ -42,20 +43,17 @@ class File:
     path: PurePosixPath  # within the submissions, where a zip counts as a folder
     opener: Callable[[], IO[bytes]] = BytesIO
     size: int = 0  # bytes
-    refusal: str = (
-        ""  # why it is not read. It may be a whole folder, and then stands for the notebooks there.
-    )
-    is_linked: bool = False  # it was reached through a link at the top of the submissions
+    refusal: str = ""  # why it is not read. It may then stand for a whole folder.
 
     def read(self, most: int = LARGEST_FILE) -> bytes:
-        """The file's first `most` bytes. Raises ValueError if the file is at fault, and OSError if the computer is."""
+        """Read up to `most` + 1 bytes. Raises ValueError if the file is at fault, and OSError if the computer is."""
         if self.refusal:
             raise ValueError(self.refusal)
         with blame(self.path), self.opener() as file:
             data = file.read(most + 1)
         if len(data) > LARGEST_FILE:
             raise ValueError(f"It is larger than {LARGEST_FILE >> 20} MB. Clear its outputs.")
-        return data[:most]
+        return data
 
     @cached_property
     def is_notebook(self) -> bool:
@@ -65,6 +63,11 @@ class File:
         with suppress(ValueError):
             return bool(re.match(rb'\W*\{\s*"(cells|nbformat)"', self.read(100)))
         return False
+
+    @property
+    def is_module(self) -> bool:
+        """Whether it is a Python file that a notebook could import. The teacher's own copy of their file counts instead."""
+        return bool(re.fullmatch(r"\w{1,100}\.py", self.path.name)) and self.path.name != TEACHERS_FILE.name
 
     @property
     def is_in_wrong_form(self) -> bool:
@@ -83,18 +86,12 @@ class File:
     @cached_property
     def lessons(self) -> frozenset[str]:
         """The lessons that the notebook is a copy of. It is read only if its name does not say."""
+        if not self.is_notebook:
+            return frozenset()
         return lessons_named_by(self.path.name) or (self.contents[0] if self.contents else frozenset())
 
-
-def repeat_a_lesson(groups: list[list[File]]) -> bool:
-    """Whether two of these groups hold the same lesson, other than as copies that Jupyter made in one folder."""
-    first: dict[str, tuple[int, PurePosixPath]] = {}
-    for number, group in enumerate(groups if len(groups) > 1 else []):
-        for file in group:
-            if file.is_notebook and not UNTITLED.fullmatch(file.path.name):
-                original = file.path.parent / DUPLICATE.sub("", file.path.name)
-                for lesson in file.lessons:
-                    holder, path = first.setdefault(lesson, (number, original))
-                    if holder != number and path != original:
-                        return True
-    return False
+    def may_answer(self, teachers_exercises: Collection[str]) -> bool:
+        """Whether it is a notebook that may answer an exercise. A damaged one may, and a scratch one does not."""
+        if not self.is_notebook or self.lessons:
+            return self.is_notebook
+        return not self.contents or not self.contents[1].isdisjoint(teachers_exercises)

@@ -6,7 +6,6 @@ import stat
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from functools import lru_cache, partial
 from io import BytesIO
 from itertools import islice
@@ -18,12 +17,14 @@ from ....workspace.updating import OLD
 from .files import LARGEST_FILE, File, blame
 
 MOST_FILES = 10_000  # of one student
+MOST_BYTES = 3 * LARGEST_FILE  # in one student's notebooks and Python files
 MOST_FOLDERS = 30  # inside one another
 DEEPEST_ZIP = 3  # zips inside zips
 LONGEST_INDEX = 4 * 2**20  # bytes in an inner zip's list of its files, which is enough for about 30,000
 MOST_GROWTH = 200  # a zip may unpack to this many times its size, and to LARGEST_FILE more
 COST_OF_A_FILE = 10_000  # each file in a zip counts as this many bytes, however small it is
 TOO_MANY = f"It holds more than {MOST_FILES:,} files. Hand in just the notebooks and their Python files."
+TOO_LARGE = f"It comes with more than {MOST_BYTES >> 20} MB of notebooks and code. Clear their outputs."
 CLUTTER = re.compile(
     rf"\..*|{OLD}|__MACOSX|__pycache__|node_modules|venv|site-packages|lost\+found|Thumbs\.db|desktop\.ini"
     r"|.*-checkpoint\.ipynb|README(\.md|\.txt)?|index\.html"
@@ -50,6 +51,13 @@ def files_in(
     return list(_in_zip(lambda: archive, PurePosixPath(), LARGEST_FILE + MOST_GROWTH * size, 1))
 
 
+def within_limits(files: list[File]) -> list[File]:
+    """Give one student's files or, if they are too many or too large, one file that says so."""
+    size = sum(min(file.size, LARGEST_FILE) for file in files if file.is_notebook or file.is_module)
+    refusal = TOO_MANY if len(files) > MOST_FILES else TOO_LARGE if size > MOST_BYTES else ""
+    return [File(files[0].path, refusal=refusal)] if refusal else files
+
+
 def as_text(name: str) -> str:
     """A name from the disk as valid text. Two names that differ only in stray bytes stay different."""
     return os.fsencode(name).decode(errors="backslashreplace")
@@ -64,12 +72,10 @@ class _Disk:
     def at_the_top(self, root: Path) -> Iterator[File]:
         for entry in sorted(root.iterdir()):
             start = Path(os.path.realpath(entry))
-            is_link = start != entry
-            leads_back = is_link and (start.is_relative_to(root) or start in root.parents)
+            leads_back = start != entry and (start.is_relative_to(root) or start in root.parents)
             if not CLUTTER.fullmatch(entry.name) and not leads_back:
                 for file in filter(None, self._below(start, (), PurePosixPath(as_text(entry.name)))):
-                    for each in _unpacked(file, LARGEST_FILE + MOST_GROWTH * file.size, 0):
-                        yield replace(each, is_linked=True) if is_link else each
+                    yield from _unpacked(file, LARGEST_FILE + MOST_GROWTH * file.size, 0)
 
     def _below(self, start: Path, steps: tuple[str, ...], path: PurePosixPath) -> Iterator[File | None]:
         """Yield each file at or below `path`, and None for anything else, so that everything can be counted."""
@@ -86,9 +92,8 @@ class _Disk:
         except ValueError as error:
             yield File(path, refusal=str(error))
             return
-        yield (
-            None if stat.S_ISDIR(status.st_mode) else File(path, partial(_open, start, steps), status.st_size)
-        )
+        is_folder = stat.S_ISDIR(status.st_mode)
+        yield None if is_folder else File(path, partial(_open, start, steps), status.st_size)
         inside = (each for name in names for each in self._below(start, (*steps, name), path / as_text(name)))
         if len(names) > MOST_FILES:
             yield File(path, refusal=TOO_MANY)
@@ -160,15 +165,11 @@ def _in_zip(
         return source.open(member)
 
     members = source.infolist() if (source := archive()) else []
-    packed, room, seen = (
-        sum(member.compress_size for member in members) + 1,
-        allowance,
-        Counter[PurePosixPath](),
-    )
+    packed = sum(member.compress_size for member in members) + 1
+    room, seen = allowance, Counter[PurePosixPath]()
     for member in sorted(members, key=lambda member: member.file_size / (member.compress_size + 1)):
-        *folders, name = [part[:255] for part in re.split(r"[/\\]", _name_of(member)) if part.strip(".")] or [
-            "."
-        ]
+        parts = [part[:255] for part in re.split(r"[/\\]", _name_of(member)) if part.strip(".")]
+        *folders, name = parts or ["."]
         if member.filename.endswith(("/", "\\")) or any(map(CLUTTER.fullmatch, [*folders, name])):
             continue
         path = root.joinpath(*folders[:MOST_FOLDERS], name)

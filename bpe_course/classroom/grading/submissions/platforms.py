@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import accumulate
 from os.path import commonprefix
-from typing import NamedTuple
+from pathlib import PurePosixPath
 
 import yaml
 
+from .claims import Claim, Person
 from .files import File
 from .names import label
 
@@ -17,28 +18,20 @@ MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
 CANVAS = re.compile(
     r"(?P<name>[^A-Z\s]+?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d{2,})_(?:(?P<file>[1-9]\d{2,})_|(?:text|link)\.html$)"
 )
-SMALL_CANVAS = re.compile(
-    CANVAS.pattern.replace("{2,}", "*")
-)  # only a roster can tell these from "hw_2_1_ann"
+# A new Canvas has small numbers. Only its gradebook can tell such a name from "hw_2_1_ann".
+SMALL_CANVAS = re.compile(CANVAS.pattern.replace("{2,}", "*"))
 ANONYMOUS_CANVAS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]{5})_(?P<file>\d+)_")
 BRIGHTSPACE = re.compile(
     r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- "
     r"(?:\w+\.? \d\d?,?|\d\d?\.? [^\d-]{3,20}) 20\d\d,? [\d:_.]{3,8}(?: ?[AP]M)?(?= - |$)"
 )
 BLACKBOARD = re.compile(r"(?P<title>[^_]+)_(?P<name>.+?)_(?:attempt|尝试)_\d{4}(?:-\d\d){5}")
+FORMS = {"Moodle": MOODLE, "Brightspace": BRIGHTSPACE, "Blackboard": BLACKBOARD}
 GRADESCOPE_LIST = "submission_metadata.yml"
+DAMAGED_LIST = f"Gradescope's {GRADESCOPE_LIST} cannot be read. Export the submissions again."
 DEEPEST_LIST = 100  # YAML's fast reader crashes on a list that is nested thousands deep
 
-
-class Owner(NamedTuple):
-    """The person to whom a file or a folder belongs."""
-
-    name: str  # what the marks call them, without a roster
-    account: str = ""  # empty, unless a platform or the teacher vouches for it. Two accounts are two people.
-    id: str = ""
-    aliases: tuple[str, ...] = ()  # what a roster may call the account's holder, the surest first
-    platform: str = ""
-    is_late: bool | None = None
+Match = tuple[str, re.Match[str]]  # a platform, and the parts of a name in its form
 
 
 def is_platform_folder(name: str) -> bool:
@@ -46,92 +39,106 @@ def is_platform_folder(name: str) -> bool:
     return bool(MOODLE.match(name) or BRIGHTSPACE.match(name))
 
 
-def owners_of(names: dict[str, bool], known: Collection[tuple[str, str]]) -> dict[str, Owner]:
-    """The owner of each of a folder's names that a platform wrote. `names` says which of them are uploaded files.
+def by_accounts(
+    files: list[File], listed: Collection[str], homes: int = -1, depth: int = 0
+) -> Iterator[Claim]:
+    """Yield a claim for each file that lies under a platform's name. The outermost such name counts.
+
+    `files` are those of one folder, at this `depth`. `listed` has the accounts that a gradebook lists, and `homes` is
+    the depth at which the teacher says that every folder is one student's.
+    """
+    inside = defaultdict(list)
+    for file in files:
+        inside[file.path.parts[depth]].append(file)
+    folders = {name for name in inside if any(len(file.path.parts) > depth + 1 for file in inside[name])}
+    matches = _matches(inside, folders, listed)
+    people = {name: [person] for name, person in _people(matches).items()}
+    submitters = _submitters(inside[GRADESCOPE_LIST][0]) if GRADESCOPE_LIST in inside.keys() - folders else {}
+    for name, some in inside.items():
+        piece, found = PurePosixPath(*some[0].path.parts[: depth + 1]), people.get(name)
+        if depth == homes and not found and (name in folders or some[0].refusal):
+            stem = re.sub(r"(?i)\.zip$", "", name)
+            found = [Person(stem, name, platform="folder", aliases=(stem,))]
+        platform, match = matches.get(name, ("", None))
+        is_late = bool(match["late"]) if match and platform == "Canvas" else None
+        if submitters is None and re.fullmatch(r"submission_\d+", name):
+            yield from (Claim(file, None, piece, DAMAGED_LIST) for file in some)
+        elif found := (submitters or {}).get(name) or found:
+            yield from (Claim(file, person, piece, is_late=is_late) for person in found for file in some)
+        elif name in folders:
+            yield from by_accounts([file for file in some if file.path != piece], listed, homes, depth + 1)
+
+
+def _matches(names: Collection[str], folders: Collection[str], listed: Collection[str]) -> dict[str, Match]:
+    """Find the names in one folder that a platform wrote.
 
     A student can give a file a name in another platform's form. So if a name fits two forms, the one that more of the
-    folder fits is believed, and then the one that ends sooner. `known` has the roster's pairs of name and account.
+    folder fits is believed, and then the one that ends sooner.
     """
-    fits = {name: _forms(name, is_upload, known) for name, is_upload in names.items()}
-    counts = Counter(platform for forms in fits.values() for platform in forms)
-    chosen = {
-        name: min(forms.items(), key=lambda form: (-counts[form[0]], form[1].end()))
-        for name, forms in fits.items()
-        if forms
-    }
-    found, titles = {}, defaultdict(list)
-    for name, (platform, match) in chosen.items():
-        if platform == "Blackboard":
-            titles[match["title"]].append(match)
-            continue
-        shown = match["name"] if platform == "Brightspace" else f"{match['name']}_{match['id']}"
-        is_late = bool(match["late"]) if platform == "Canvas" else None
-        account = f"{platform} {match['id']} {match['name']}"
-        found[name] = Owner(shown, account, match["id"], (match["name"],), platform, is_late)
-    for title, matches in titles.items():
-        # A title may hold "_" in place of spaces, and so may a username. What all the names share may be the title's.
-        shared = 0 if " " in title else commonprefix([match["name"] for match in matches]).count("_")  # noqa: RUF071
-        for match in matches:
-            logins = tuple(match["name"].split("_", cut)[-1] for cut in range(shared + 1))
-            found[match.string] = Owner(
-                logins[-1], f"Blackboard {logins[0]}", logins[-1], logins, "Blackboard"
-            )
-    return found
+    uploads = [name for name in names if name not in folders or name.lower().endswith(".zip")]
+    fits = [("Canvas", match) for match in _from_canvas(uploads, listed)]
+    fits += [
+        (platform, match) for platform in FORMS for name in names if (match := FORMS[platform].match(name))
+    ]
+    counts = Counter(platform for platform, _ in fits)
+    likeliest_last = sorted(fits, key=lambda fit: (counts[fit[0]], -fit[1].end()))
+    return {match.string: (platform, match) for platform, match in likeliest_last}
 
 
-def _forms(name: str, is_upload: bool, known: Collection[tuple[str, str]]) -> dict[str, re.Match[str]]:
-    forms = {"Moodle": MOODLE.match(name), "Brightspace": BRIGHTSPACE.match(name)}
-    forms["Blackboard"] = BLACKBOARD.match(name)
-    if is_upload:
+def _from_canvas(names: list[str], listed: Collection[str]) -> list[re.Match[str]]:
+    """Match Canvas's names, but not those that only look like them, such as "hw_2026_1234_ann".
+
+    In a real download, no attachment's number repeats. If all the files begin with one name, it may be the name of an
+    assignment, so they are believed only if they end alike too.
+    """
+    matches, endings = [], defaultdict(set)
+    for name in names:
         small = SMALL_CANVAS.match(name)
-        is_known = small and (small["name"], small["id"]) in known
-        forms["Canvas"] = small if is_known else ANONYMOUS_CANVAS.match(name) or CANVAS.match(name)
-    return {platform: match for platform, match in forms.items() if match}
-
-
-def not_from_canvas(files: list[tuple[str, Owner]], on_roster: Collection[str]) -> set[str]:
-    """The accounts whose files only look like Canvas's, as "hw_2026_1234_ann" and "hw_2026_1235_bo" do.
-
-    In a real download no attachment's number repeats, and an account has one name. If every file begins with the same
-    name, that may be an assignment's, so the files are joined only if the rest of their names shows no second person.
-    """
-    numbers, typed, holders = defaultdict(list), defaultdict(set), defaultdict(set)
-    for name, owner in files:
-        number, _, rest = name.partition(f"_{owner.id}_")[2].partition("_")
-        numbers[number if rest else (name, owner.id)].append(owner.account)
-        typed[owner.account].add(label(re.sub(r"-\d+(\.\w+)$", r"\1", rest)))  # Canvas numbers a resubmission
-        holders[owner.id].add(owner.account)
-    false = {account for some in [*numbers.values(), *holders.values()] if len(some) > 1 for account in some}
-    names = {owner.aliases for _, owner in files if owner.account not in false}
-    if len(names) == 1 and names != {("anon",)}:
-        false |= {
-            owner.account for _, owner in files if len(typed[owner.account]) > 1 and owner.id not in on_roster
-        }
-    return false
-
-
-def submitters(listing: File) -> dict[str, list[Owner]]:
-    """The owners of each folder, from Gradescope's list of submissions. Raises ValueError if that is damaged."""
-    text = re.sub(
-        rb"(?m)^\.\.\.\r?$", b"", listing.read()
-    )  # Ruby ends some values with YAML's end of a document
-    try:
-        steps = (
-            isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            for event in yaml.parse(text, yaml.CBaseLoader)
+        match = (
+            ANONYMOUS_CANVAS.match(name) or CANVAS.match(name) or (small and small["id"] in listed and small)
         )
-        if any(depth > DEEPEST_LIST for depth in accumulate(steps)):
-            raise ValueError
-        return {
-            folder: [_submitter(person, folder) for person in submission[":submitters"]]
-            for folder, submission in yaml.load(text, yaml.CBaseLoader).items()  # all values are text
+        if match:
+            matches.append(match)
+            # Canvas adds "-1" to the name of a file that is handed in again.
+            endings[match["id"]].add(label(re.sub(r"-\d+(\.\w+)$", r"\1", name[match.end() :])))
+    attachments = Counter(match["file"] for match in matches)
+    false = {match["id"] for match in matches if match["file"] and attachments[match["file"]] > 1}
+    if len(beginnings := {match["name"] for match in matches if match["id"] not in false}) == 1:
+        false |= {
+            id for id in endings if len(endings[id]) > 1 and id not in listed and beginnings != {"anon"}
         }
-    except (yaml.YAMLError, LookupError, TypeError, AttributeError):
-        raise ValueError from None
+    return [match for match in matches if match["id"] not in false]
 
 
-def _submitter(person: dict[str, str], folder: str) -> Owner:
+def _people(matches: dict[str, Match]) -> dict[str, Person]:
+    people, logins = {}, [match["name"] for platform, match in matches.values() if platform == "Blackboard"]
+    shared = commonprefix(logins).count("_")  # noqa: RUF071
+    for name, (platform, match) in matches.items():
+        if platform == "Blackboard":
+            # A title may hold "_", and so may a username. What all the names begin with is taken as the title's.
+            cuts = range(1 if " " in match["title"] else shared + 1)
+            aliases = tuple(match["name"].split("_", cut)[-1] for cut in cuts)
+            people[name] = Person(aliases[-1], aliases[0], aliases[-1], platform, aliases)
+        else:
+            shown = match["name"] if platform == "Brightspace" else f"{match['name']}_{match['id']}"
+            people[name] = Person(shown, match["id"], match["id"], platform, (match["name"],))
+    return people
+
+
+def _submitters(listing: File) -> dict[str, list[Person]] | None:
+    """Give the owners of each folder, from Gradescope's list of submissions, or None if that is damaged."""
+    try:
+        text = re.sub(rb"(?m)^\.\.\.\r?$", b"", listing.read())  # Ruby ends some values with these dots
+        events = (type(event).__name__ for event in yaml.parse(text, yaml.CBaseLoader))
+        if all(depth < DEEPEST_LIST for depth in accumulate(("Start" in e) - ("End" in e) for e in events)):
+            folders = yaml.load(text, yaml.CBaseLoader).items()  # all values are text
+            return {name: [_submitter(each, name) for each in one[":submitters"]] for name, one in folders}
+    except (ValueError, yaml.YAMLError, LookupError, TypeError, AttributeError):
+        pass
+    return None
+
+
+def _submitter(person: dict[str, str], folder: str) -> Person:
     number, email, name = (person.get(field, "").strip() for field in (":sid", ":email", ":name"))
     aliases = tuple(filter(None, (email, number, name)))
-    account = f"Gradescope {email or number or (folder, name)}"
-    return Owner(aliases[-1], account, number or email, aliases, "Gradescope")
+    return Person(aliases[-1], email or number or folder, number or email, "Gradescope", aliases)

@@ -2,9 +2,10 @@
 
 import json
 import re
+from types import SimpleNamespace
 
+from bpe_course.classroom.grading import submissions
 from bpe_course.classroom.grading.entries import Entry
-from bpe_course.classroom.grading.submissions import find_students
 from bpe_course.lessons import notebooks
 from tests.support.learner import write_files, zipped
 
@@ -36,6 +37,11 @@ def under(folder, files):
 def listed(*lines):
     """A roster of one column."""
     return [Entry(line, **{"logins" if re.search(r"[\d@]", line) else "names": (line,)}) for line in lines]
+
+
+def find_students(*arguments, **options):
+    students, unclaimed = submissions.find_students(*arguments, **options)
+    return SimpleNamespace(students=students, unclaimed=unclaimed)
 
 
 def found(folder, files, roster=(), **more):

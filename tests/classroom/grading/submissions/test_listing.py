@@ -7,10 +7,10 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from bpe_course.classroom.grading.submissions import files, find_students, listing
+from bpe_course.classroom.grading.submissions import files, listing
 from tests.support.learner import write_files, zipped
 
-from .classes import GRADESCOPE, LESSON_2, MOODLE, TWO, counts, found, listed, two, under
+from .classes import GRADESCOPE, LESSON_2, MOODLE, TWO, counts, find_students, found, listed, two, under
 
 needs_links = pytest.mark.skipif(os.name != "posix", reason="links need privileges")
 FORGERIES = GRADESCOPE | two(f"bo_2_{MOODLE}/a.ipynb", "bo_123_4567_a.ipynb", "bo/a.ipynb", "cy.ipynb") | {"submission_metadata.yml": "["}  # fmt: skip
@@ -111,7 +111,7 @@ def test_a_zip_bomb_is_its_owners_fault_alone(tmp_path, monkeypatch, bomb):
     make, says = BOMBS[bomb]
     monkeypatch.setattr(listing, "LARGEST_FILE", 2**20 if bomb == "many files" else 2**21)
     monkeypatch.setattr(listing, "MOST_GROWTH", 200 if bomb == "many files" else 20)
-    monkeypatch.setattr("bpe_course.classroom.grading.submissions.students.MOST_FILES", 50)
+    monkeypatch.setattr(listing, "MOST_FILES", 50)
     ann, bo = found(tmp_path, {f"ann_1_{MOODLE}/a.zip": make()} | two(f"bo_2_{MOODLE}/a.ipynb")).students
     assert any(says in text for text in readable(ann)) and readable(bo) == [LESSON_2]
 

@@ -7,7 +7,6 @@ from unicodedata import normalize
 import pytest
 
 from bpe_course.classroom.grading.entries import Entry
-from bpe_course.classroom.grading.submissions import find_students
 from bpe_course.lessons import notebooks
 from tests.support.learner import write_files, zipped
 
@@ -22,6 +21,7 @@ from .classes import (
     THREE,
     TWO,
     counts,
+    find_students,
     found,
     listed,
     notebook,
@@ -41,15 +41,15 @@ LAYOUTS = {  # the files, and the notebooks of each student
     "folders": (two(f"ann/{TWO}", "bo/a.ipynb") | {"bo/notes.txt": ""} | CLUTTER, {"ann": 1, "bo": 1}),
     "endings": (two("week 2/ann.IPYNB", "week 2/bo.json", "week 2/cy.ipynb.txt"), {"ann": 1, "bo": 1, "cy": 1}),
     "name and lesson": (two(f"ann_{TWO}", f"bo - {TWO}", TWO.replace(".", " - cy.")) | three(f"ann_{THREE}"), {"ann": 2, "bo": 1, "cy": 1}),
-    "zips": ({"ann.zip": zipped(under("my-course", OWN) | CLUTTER), "bo.zip": zipped(under("hw", OWN)), "ಕಾವ್ಯ.ipynb": LESSON_2}, {"ann": 5, "bo": 5, "ಕಾವ್ಯ": 1}),
-    "one folder": (under("ann", OWN), {"ann": 5}),
+    "zips": ({"ann.zip": zipped(under("my-course", OWN) | CLUTTER), "bo.zip": zipped(under("hw", OWN)), "ಕಾವ್ಯ.ipynb": LESSON_2}, {"ann": 4, "bo": 4, "ಕಾವ್ಯ": 1}),
+    "one folder": (under("ann", OWN), {"ann": 4}),
     "one file in it": (two("ann/a.ipynb"), {"ann": 1}),
     "a notebook and an essay": (two(f"ann/{TWO}") | {"bo/essay.pdf": ""}, {"ann": 1, "bo": 0}),
-    "a learner's own files": (OWN, {"class": 5}),
-    "the browser's zip": (under("my-course", OWN | two(f"backup/{TWO}")), {"class": 6}),
-    "homes": (under("home/ann/my-course", OWN | two("a.ipynb", "b.ipynb")) | under("home/bo/my-course", OWN) | two("home/bo/x/site-packages/a.ipynb"), {"ann": 7, "bo": 5}),
-    "a course folder, renamed": (under("ann", COURSE | two("trial.ipynb")) | BO, {"ann": ALL + 1, "bo": 1}),
-    "a class in a course folder": (COURSE | two("in/ann.ipynb", "in/bo.ipynb"), {"class": ALL, "?": 2}),
+    "a learner's own files": (OWN, {"class": 4}),
+    "the browser's zip": (under("my-course", OWN | two(f"backup/{TWO}")), {"class": 5}),
+    "homes": (under("home/ann/my-course", OWN | two("a.ipynb", "b.ipynb")) | under("home/bo/my-course", OWN) | two("home/bo/x/site-packages/a.ipynb"), {"ann": 6, "bo": 4}),
+    "a course folder, renamed": (under("ann", COURSE | two("trial.ipynb")) | BO, {"ann": ALL, "bo": 1, "?": 1}),
+    "a class in a course folder": (COURSE | two("in/ann.ipynb", "in/bo.ipynb"), {"ann": 1, "bo": 1, "?": ALL}),
     "course folders with no name": ({name: zipped(under("my-course", OWN)) for name in ("my-course.zip", "my-course (1).zip")}, {"?": 2}),
     "numbered by lesson": (two("ann/hw2.ipynb") | three("ann/hw03.ipynb") | BO, {"ann": 2, "bo": 1}),
     "the folder's name again": (two(f"ann/ann_{TWO}") | three(f"ann/{THREE}") | BO, {"ann": 2, "bo": 1}),
@@ -64,8 +64,8 @@ LAYOUTS = {  # the files, and the notebooks of each student
     "a group of one": (two(f"monday/ann/{TWO}") | BO, {"monday/ann": 1, "bo": 1}),
     "a group with different lessons": (two("x/a.ipynb") | three("x/b.ipynb") | BO, {"bo": 1, "?": 2}),
     "a pair with different lessons": (two("a_b/a.ipynb") | three("a_b/b.ipynb") | BO, {"bo": 1, "?": 2}),
-    "a group with a damaged notebook": (two(f"x/{TWO}") | {"x/b.ipynb": "{"} | BO, {"bo": 1, "?": 2}),
-    "a group with an export": (two("x/a.ipynb") | {f"x/b_{TWO[:-6]}.py": ""} | BO, {"bo": 1, "?": 2}),
+    "a group with a damaged notebook": (two(f"x/{TWO}") | {"x/b.ipynb": "{"} | BO, {"bo": 1, "x": 1, "?": 1}),
+    "a group with an export": (two("x/a.ipynb") | {f"x/b_{TWO[:-6]}.py": ""} | BO, {"bo": 1, "x": 1}),
     "a class with different lessons": (two("student2.ipynb") | three("student3.ipynb"), {"student2": 1, "student3": 1}),
     "one name, one lesson, twice": (two(f"ann/{TWO}", "ann.ipynb") | BO, {"bo": 1, "?": 2}),
     "namesakes in groups": (two("x/ann.ipynb", "x/bo.ipynb", "y/ann.ipynb", "y/cy.ipynb"), {"ann (x)": 1, "ann (y)": 1, "bo": 1, "cy": 1}),
@@ -125,10 +125,10 @@ def test_an_answer_to_a_teachers_exercise_is_not_scratch(tmp_path):
 
 
 def test_names_that_look_alike_are_pointed_out(tmp_path):
-    files = two("Gus.ipynb", "gus (1).ipynb", "gustav.ipynb", f"x/Ann_1_{MOODLE}/a.ipynb", f"y/Ann_2_{MOODLE}/a.ipynb")  # fmt: skip
+    files = two("Gus.ipynb", "gus (1).ipynb", "gustav.ipynb")
     result = found(tmp_path, files)
-    assert len(result.students) == 5 and "gustav" not in notes(result)
-    assert "same person as gus (1)" in notes(result) and "same person as Ann_2" in notes(result)
+    assert len(result.students) == 3 and "gustav" not in notes(result)
+    assert "same person as gus (1)" in notes(result)
 
 
 def test_an_export_under_a_lessons_name_is_reported(tmp_path):
@@ -167,15 +167,16 @@ WITH_ROSTER = {  # the roster, the files, the notebooks of each student, and a p
     "a remark": (listed("Ann Lee", "0042001"), two("lee_ann_final.ipynb", "Bo_42001.ipynb"), {"Ann Lee": 1, "0042001": 1}, "taken to be"),
     "accents": (listed("Søren Wałęsa", "Işıl", "Zoë"), two("soren_walesa.ipynb", "ISIL.ipynb", normalize("NFD", "Zoë.ipynb")), {"Işıl": 1, "Søren Wałęsa": 1, "Zoë": 1}, ""),
     "a listed folder": (listed("ann", "bo"), two("ann/draft.ipynb", "ann/final.ipynb") | BO, {"ann": 2, "bo": 1}, ""),
-    "a classmate's file in it": (listed("ann", "bo"), two(f"ann/{TWO}", "ann/bo.ipynb") | BO, {"ann": 0, "bo": 1, "?": 2}, "No file"),
+    "a classmate's file in it": (listed("ann", "bo"), two(f"ann/{TWO}", "ann/bo.ipynb") | BO, {"ann": 1, "bo": 1, "?": 1}, ""),
     "a group with different lessons": (listed("a", "b", "bo"), two("x/a.ipynb") | three("x/b.ipynb") | BO, {"a": 1, "b": 1, "bo": 1}, ""),
     "a folder for each lesson": (listed("May", "Jo"), two("12 May/May.ipynb", "12 May/Jo.ipynb") | three("2 June/jo.ipynb"), {"Jo": 2, "May": 1}, ""),
-    "one student": (listed("Ann"), under("ann/my-course", OWN), {"Ann": 5}, ""),
+    "one student": (listed("Ann"), under("ann/my-course", OWN), {"Ann": 4}, ""),
     "two accounts": (listed("Ann Lee"), two(f"Ann Lee_11_{MOODLE}/a.ipynb") | three(f"Ann Lee_12_{MOODLE}/a.ipynb"), {"Ann Lee": 0, "?": 2}, "No file"),
     "namesakes by account": ([ANN, OTHER_ANN], two("leeann_123_4567_a.ipynb", "leeann_123_4568_b.ipynb", "leeann_7_45_a.ipynb"), {"Ann Lee": 2, "Ann Lee (s2)": 1}, ""),
     "namesakes by name": ([ANN, OTHER_ANN], two("Ann Lee.ipynb", "Ann Lee s2.ipynb"), {"Ann Lee": 0, "Ann Lee (s2)": 1, "?": 1}, "No file"),
     "an account that is not listed": ([ANN], two(f"Ann Lee_12_{MOODLE}/s1.ipynb"), {"Ann Lee": 0, "Ann Lee_12": 1}, "fits nobody"),
     "a number like another's ID": ([Entry("Bo", "12", names=("Bo",), logins=("12",))], two(f"Cy_12_{MOODLE}/a.ipynb"), {"Bo": 0, "Cy_12": 1}, "fits nobody"),
+    "a Moodle group with a student's number": ([ANN], two(f"Group A_123_{MOODLE}/a.ipynb"), {"Ann Lee": 0, "Group A_123": 1}, "fits nobody"),
     "Canvas": (listed("Ann Lee", "124", "4567"), two("leeann_123_4567_a.ipynb", "ngbo_LATE_124_4569_a.ipynb"), {"124": 1, "4567": 0, "Ann Lee": 1}, "No file"),
     "Blackboard": (listed("a_smith", "smith"), two(f"HW_a_smith_{AT}_a.ipynb"), {"a_smith": 1, "smith": 0}, "No file"),
     "Brightspace": (listed("1234", "Ng-Li, Bo", "567"), BRIGHTSPACE, {"1234": 2, "567": 0, "Ng-Li, Bo": 1}, "No file"),
@@ -210,8 +211,8 @@ DOUBTFUL = two("x/a.ipynb") | three("x/b.ipynb") | BO
 @pytest.mark.parametrize(
     ("owners", "expected"),
     [
-        ({"x/a.ipynb": "Cy", "x/b.ipynb": " cy "}, {"Cy": 2, "bo": 1}),
-        ({"x/a.ipynb": "Cy", "x/b.ipynb": "", "gone.ipynb": "Di"}, {"Cy": 1, "bo": 1, "?": 1}),
+        ({"x/a.ipynb": "Cy", "x/b.ipynb": "cy"}, {"Cy": 2, "bo": 1}),
+        ({"x/a.ipynb": "Cy", "gone.ipynb": "Di"}, {"Cy": 1, "bo": 1, "?": 1}),
         ({"x/a.ipynb": "-", "x/b.ipynb": "Bo"}, {"bo": 2}),
         ({"x": "Cy", "x/b.ipynb": "Di", "bo.ipynb": "-"}, {"Cy": 1, "Di": 1}),
     ],
