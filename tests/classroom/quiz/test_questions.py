@@ -78,6 +78,7 @@ def test_three_merges(papers):
                 )
         no_recount = [p for p, _ in plain.count_pairs(text).most_common(3)]
         assert (len(ties), len(missed_overlaps), glued_from_the_right) == (1, 1, [True])
+        assert ties[0].split("round")[1] != missed_overlaps[0].split("round")[1]
         assert no_recount != learned
         assert set(paper.mistakes[0]) == {
             *ties,

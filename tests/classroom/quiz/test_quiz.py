@@ -18,7 +18,7 @@ def contents(folder):
 def test_a_seed_gives_the_same_questions_on_every_computer(tmp_path):
     papers = read_quiz(write_quiz(tmp_path, 3, seed=1))
     givens = [(texts(question), rows(question)) for paper in papers for question in paper.asked]
-    assert sha256(ascii(givens).encode()).hexdigest()[:12] == "a58ee785c706"
+    assert sha256(ascii(givens).encode()).hexdigest()[:12] == "33124e0d259a"
 
 
 def test_more_papers_leave_the_first_ones_as_they_were(tmp_path):

@@ -35,7 +35,7 @@ class Round(NamedTuple):
 
 
 def draw(dice: Dice) -> Iterator[Question]:
-    """Yield questions with one tie, one round that overlaps decide, and one merge that builds on another."""
+    """Yield questions in which a tie decides one round, overlaps another, and a merge builds on a merge."""
     while True:
         run, *others = letters = dice.letters(4)
         common = others[0] + others[1]
@@ -49,9 +49,11 @@ def draw(dice: Dice) -> Iterator[Question]:
             continue
         rows = [tok.after(n).tokens(text) for n in range(MERGES + 1)]
         rounds = list(map(Round, rows, tok.pairs, rows[1:]))
+        ties = [step for step in rounds for _ in step.tied()]
+        overlaps = [step for step in rounds if step.winner_without_overlaps() != step.winner]
         if (
-            sum(len(step.tied()) for step in rounds) == 1
-            and sum(step.winner_without_overlaps() != step.winner for step in rounds) == 1
+            len(ties) == len(overlaps) == 1
+            and ties != overlaps
             and sum(len(left + right) > 2 for left, right in tok.pairs) == 1
             and sum(left == right for left, right in tok.pairs) == 1
         ):
