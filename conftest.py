@@ -14,7 +14,7 @@ from unittest.mock import patch
 import pytest
 from hypothesis import settings
 
-from bpe_course.data.prepare import MODEL, TEXT, downloads
+from bpe_course.data.prepare import MODEL, SANDBOX, TEXT, downloads
 from bpe_course.data.vocabularies import MODELS
 from bpe_course.lessons import SAMPLE, Lesson
 from tests.support.downloads import data_folder_with, fetch
@@ -26,13 +26,22 @@ settings.load_profile("seeded")
 
 # These start first, so that both workers stay busy to the end.
 LONGEST = ["test_windows.py", "test_browser_slides.py", "test_browser.py", "test_lessons.py", "test_live.py"]
-LONGEST += ["test_other_browsers.py", "test_one_answer.py", "test_earlier_folders.py", "hub", "notebooks"]
+LONGEST += [
+    "test_other_browsers.py",
+    "test_sandbox.py",
+    "test_grading.py",
+    "test_one_answer.py",
+    "test_earlier_folders.py",
+    "hub",
+    "notebooks",
+]
 
 DOWNLOADS_BY_FIXTURE = {
     "lesson_text": [TEXT],
     "gpt_vocabularies": list(MODELS),
     "hub_tokenizers": [name for name in downloads() if "/" in name],
     "model_weights": [MODEL],
+    "sandbox_runtime": [SANDBOX],
 }
 ONLY_FOR_SWEEPS = "Only a test marked `sweep` may use the model or a browser."
 UNTIL_THE_END = ExitStack()

@@ -16,7 +16,7 @@ from authoring.edition import Tab, served
 from authoring.lab import chromium
 from bpe_course.classroom.export import live
 from bpe_course.classroom.export.live import lite
-from bpe_course.classroom.export.live.packages import WIDGETS
+from bpe_course.classroom.export.live.packages import WIDGETS, kernel_files
 from bpe_course.classroom.site_packages import library_files
 from bpe_course.lessons import notebooks
 
@@ -47,7 +47,7 @@ def move_bare_slider(tab: Tab) -> None:
 def build_both(folder: Path) -> None:
     live.write_edition(folder)
     notebook = v4.new_notebook(cells=[v4.new_code_cell(BARE)], metadata={"language_info": {"name": "python"}})
-    libraries = library_files(WIDGETS, lite.extension(lite.KERNEL))
+    libraries = library_files(WIDGETS) | kernel_files(lite.extension(lite.KERNEL))
     lite.build(folder / "bare", {"slider.ipynb": notebook}, {"libraries": libraries})
 
 

@@ -64,3 +64,8 @@ def hub_tokenizers():
 @pytest.fixture(scope="session")
 def model_weights():
     """SmolLM2, which has 269 MB. Only a test marked `sweep` may ask for it."""
+
+
+@pytest.fixture(scope="session")
+def sandbox_runtime():
+    """Deno, Pyodide and numpy, in which `grade` runs answers."""

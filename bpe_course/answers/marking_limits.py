@@ -14,6 +14,7 @@ from time import process_time
 from typing import Any
 
 from ..data.places import NOTEBOOKS, TEXTS
+from ..exercises.harnesses import close_calls
 from ..stand_ins import regex_for
 from .verdict import Verdict
 
@@ -67,7 +68,9 @@ def rehearsed(steps: Iterator[Any], code: str, seconds: float) -> Iterator[Any]:
             cautions.add(NEARLY_TOO_SLOW)
         case_begun = process_time() if type(step) is int else None
         if isinstance(step, Verdict):
-            habits = (*step.habits, *sorted(cautions)) if step.result == "passed" else step.habits
+            habits = (
+                (*step.habits, *sorted(cautions | close_calls)) if step.result == "passed" else step.habits
+            )
             step = step._replace(obstacle="".join(obstacles[-1:]), habits=habits)
         yield step
 

@@ -26,6 +26,8 @@ TOO_FAR_AHEAD = Described(
     f"stopped, because it had read more than {MOST_AHEAD:,} characters beyond its last ID"
 )
 
+close_calls: set[str] = set()  # where a harness found the answer near a limit; each completes "It ..."
+
 
 def written_by(function: Function, merges: Merges) -> str:
     """What a file that existed already holds after `function(merges, path)`."""

@@ -36,7 +36,7 @@ AS_COUNTER = "from collections import Counter\ndef count_pairs(t):\n    return C
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(tmp_path, sandbox_runtime):
     copy_lessons(tmp_path / "course")
     return tmp_path / "course"
 

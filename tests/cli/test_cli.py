@@ -18,7 +18,7 @@ from jupyter_client import BlockingKernelClient
 
 from bpe_course import cli
 from bpe_course.cli import launching
-from bpe_course.data.prepare import MODEL, downloads
+from bpe_course.data.prepare import MODEL, SANDBOX, downloads
 from bpe_course.lessons import lessons, notebooks
 from bpe_course.workspace import copy_lessons
 from tests.support.downloads import data_folder_with
@@ -167,12 +167,6 @@ def test_the_version_is_the_courses_own(lab, capsys):
     assert capsys.readouterr().out == f"bpe-course {version('bpe-course')}\n"
 
 
-def test_the_roster_reaches_grade(monkeypatch):
-    monkeypatch.setattr("bpe_course.classroom.grading.grade", grade := MagicMock())
-    assert cli.main(["grade", "class", "--csv", "marks.csv", "--roster", "names.txt"]) == 0
-    grade.assert_called_once_with(Path("class"), Path("marks.csv"), None, None, Path("names.txt"))
-
-
 def test_output_in_a_code_page_that_lacks_a_letter(tmp_path, monkeypatch):
     copy_lessons(folder := tmp_path / "Zoë 李")
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
@@ -211,10 +205,12 @@ def test_a_file_in_place_of_the_folder_is_an_error_and_is_kept(tmp_path, lab, ca
 
 
 @pytest.mark.sweep
-@pytest.mark.usefixtures("lesson_text", "gpt_vocabularies", "hub_tokenizers")
+@pytest.mark.usefixtures("lesson_text", "gpt_vocabularies", "hub_tokenizers", "sandbox_runtime")
 def test_a_room_with_no_network(tmp_path, request, monkeypatch, capsys):
     """A copied data folder with a relative path serves `prepare`, and then a kernel of the real JupyterLab."""
-    kit = data_folder_with([name for name in downloads() if name != MODEL], tmp_path / "kit" / "data")
+    kit = data_folder_with(
+        [SANDBOX, *(name for name in downloads() if name != MODEL)], tmp_path / "kit" / "data"
+    )
     network = request.getfixturevalue("network")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("BPE_COURSE_DATA", "kit/data")

@@ -14,6 +14,7 @@ from bpe_course.data.hub import hub_path
 from bpe_course.data.model import REPOSITORY, WEIGHTS
 from bpe_course.data.pinned import pinned_archive
 from bpe_course.data.places import data_folder
+from bpe_course.data.runtime import runtime_folder
 from bpe_course.data.vocabularies import MODELS, forget_failures, gpt_is_ready, vocabulary_file
 
 
@@ -40,7 +41,13 @@ def fetch(*names):
 def data_folder_with(names, folder):
     """A data folder that holds these downloads and no others."""
     for name in names:
-        if name in MODELS:
+        if name == prepare.SANDBOX:
+            files = {
+                path: path.relative_to(data_folder())
+                for path in runtime_folder().rglob("*")
+                if path.is_file()
+            }
+        elif name in MODELS:
             files = {vocabulary_file(name): Path("tiktoken", vocabulary_file(name).name)}
         else:
             paths = [data_folder() / PREPARED] if name == prepare.TEXT else hub_files(name)

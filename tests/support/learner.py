@@ -78,7 +78,7 @@ def marks(folder, *with_files):
     for name in with_files:
         (folder.parent / "class/ann" / name).write_bytes((folder / name).read_bytes())
     grade(folder.parent / "class", folder.parent / "marks.csv")
-    with (folder.parent / "marks.csv").open(encoding="utf-8") as file:
+    with (folder.parent / "marks.csv").open(encoding="utf-8-sig") as file:
         return {row["exercise"]: row["result"] for row in csv.DictReader(file)}
 
 

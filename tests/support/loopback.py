@@ -120,6 +120,7 @@ def lead_everything_to(server, monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("PIP_INDEX_URL", f"{server.url}/simple")
+    monkeypatch.setenv("NPM_CONFIG_REGISTRY", f"{server.url}/npm/")
     monkeypatch.setenv("HF_ENDPOINT", server.url)
     monkeypatch.setenv("HF_TOKEN", "hf_test")
     monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))

@@ -29,7 +29,7 @@ check(ids_to_text)"""
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(tmp_path, sandbox_runtime):
     copy_lessons(tmp_path / "course")
     return tmp_path / "course"
 

@@ -12,14 +12,15 @@ from .marks import mark_class
 from .outputs import Outputs
 from .owners import add_to_owners, read_owners
 from .pages import pages_for
-from .reports import Report, StudyMark
+from .reports import StudyMark
 from .roster import Roster, read_roster
 from .sandbox import Sandbox
 from .set_work import exercises_in, in_words, lessons_named, lessons_of_most
 from .sheet import marks_table, totals_table
 from .student_work import StudentWork
 from .study import Study, blank_scores, read_scores, study_of
-from .submissions import Student, Unclaimed, find_students
+from .submissions import Student, find_students
+from .summary import about_files, about_studies, about_unclaimed, say
 
 __all__ = ["grade"]
 
@@ -68,9 +69,9 @@ def grade(
     points = sum(known[name].points for name in owed) + max(
         (each.worth for each in scores.values()), default=0
     )
-    _say(f"Marking {in_words(was_set)}, out of {points} point{'s' * (points != 1)}.")
+    say(f"Marking {in_words(was_set)}, out of {points} point{'s' * (points != 1)}.")
     if chosen is None:
-        _say("That is what most of the class attempted. To choose for yourself, add --lessons.")
+        say("That is what most of the class attempted. To choose for yourself, add --lessons.")
 
     reports = [
         each._replace(study=scores.get(each.student.name))
@@ -86,8 +87,10 @@ def grade(
         )
         notes += upload.notes
     outputs.write(tables, written.files)
-    _say(*notes, *_about_studies(reports, studies, study, outputs), *_summary(reports, list(tables), outputs))
-    _say(*_about_unclaimed(unclaimed, outputs.owners))
+    say(
+        *notes, *about_studies(reports, studies, study, outputs), *about_files(reports, list(tables), outputs)
+    )
+    say(*about_unclaimed(unclaimed, outputs.owners))
     return not unclaimed
 
 
@@ -125,51 +128,3 @@ def _study_scores(path: Path, students: list[Student], studies: Mapping[str, Stu
             (draft := drafts / path.name).write_bytes(blank_scores(students, studies))
             draft.replace(path)
     return read_scores(path, students, studies)
-
-
-def _about_studies(
-    reports: list[Report], studies: Mapping[str, Study], scores: Path | None, outputs: Outputs
-) -> list[str]:
-    page = outputs.pages / "studies.html"
-    if studies and not scores:
-        return [
-            f"The studies are in {page}. They are not in the totals: to count them, add --study study.csv."
-        ]
-    if awaited := sum(report.study.is_awaited for report in reports if report.study):
-        return [
-            f"Studies still to score: {awaited}. Read them in {page}, fill in {scores}, and run this again."
-        ]
-    return []
-
-
-def _summary(reports: list[Report], tables: list[Path], outputs: Outputs) -> list[str]:
-    meanings = {
-        outputs.marks: "each answer's result",
-        outputs.totals: "each student's total",
-        outputs.upload: "the gradebook, filled in, to upload",
-        outputs.feedback_zip: "the students' pages, to upload",
-    }
-    files = {str(path): meanings[path] for path in tables} | {
-        str(outputs.pages / "index.html"): "the page about the class"
-    }
-    width = max(map(len, files))
-    return [
-        f"Students marked: {len(reports)}.",
-        *(f"  {file:{width}}  {meaning}" for file, meaning in files.items()),
-    ]
-
-
-def _about_unclaimed(unclaimed: Sequence[Unclaimed], owners: Path) -> list[str]:
-    if not unclaimed:
-        return []
-    return [
-        "This work is not marked, because it is not clear whose it is:",
-        *(f"  {path}: {reason}" for path, reason in unclaimed),
-        f"In {owners}, type a student's name beside each file, or - to leave it out. Then run this again.",
-    ]
-
-
-def _say(*lines: str) -> None:
-    """Print each line, without any character by which a student's file name could control the terminal."""
-    for line in lines:
-        print("".join(filter(str.isprintable, line)), flush=True)

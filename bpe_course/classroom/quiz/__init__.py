@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bpe_core.storage import write_whole
 
 from .drawing import draw_papers
-from .pages import END, MARK, answers_page, papers_page
+from .pages import END, MARK, answers_page, code_of, papers_page
 
 MOST_VARIANTS = 1000
 SEED_DIGITS = 12  # too many seeds to try them all, and few enough digits to type
@@ -58,13 +58,13 @@ def _earlier_page(file: Path, variants: int, seed: int) -> str:
     if not file.exists():
         return ""
     page = file.read_text(encoding="utf-8", errors="replace") if file.is_file() else ""
-    found = re.search(rf"{MARK}<title>[^<]*seed (\d+)</title>", page)
+    found = re.search(rf"{MARK}<title>[^<]*quiz (\w+)(?:, seed (\d+))?</title>", page)
     if not found:
         raise FileExistsError(f"{file} was not written by this command. Move it, or choose another folder.")
-    if int(found[1]) != seed:
+    if found[1] != code_of(seed) or (found[2] and int(found[2]) != seed):
         raise FileExistsError(
-            f"{file} belongs to the quiz with seed {found[1]}, which may have been printed. "
-            f"For a new quiz, choose another folder. For more papers of that quiz, add --seed {found[1]}."
+            f"{file} belongs to quiz {found[1]}, which may have been printed. For a new quiz, choose another folder. "
+            f"For more papers of that quiz, add --seed {found[2] or 'with its seed'}."
         )
     if (written := page.count("<article>")) > variants:
         raise FileExistsError(

@@ -1,6 +1,7 @@
 """The papers and their key, as pages to print. Each page has a fixed start, and then one block a paper."""
 
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from pathlib import Path
 
 from ...views.markup import Html, join, tag
@@ -15,6 +16,11 @@ TOTAL = sum(kind.points for kind in KINDS)
 ON_THE_FRONT = 2  # the other questions are on the back of the sheet
 
 
+def code_of(seed: int) -> str:
+    """Return the short code that matches a paper to its key. A paper must not show the seed, which gives the key."""
+    return sha256(str(seed).encode()).hexdigest()[:4].upper()
+
+
 def papers_page(papers: Sequence[Paper], seed: int) -> str:
     """Return the file that holds every paper. Each takes the two sides of one sheet."""
     advice = classed(
@@ -23,8 +29,8 @@ def papers_page(papers: Sequence[Paper], seed: int) -> str:
         "Print this on both sides, on A4 or Letter paper. Each student gets one sheet. "
         "Hand the sheets out in order, so that neighbours have different answers.",
     )
-    sheets = (_sheet(paper, f"Paper {n}, seed {seed}") for n, paper in enumerate(papers, 1))
-    return _page(f"Quiz papers, seed {seed}", advice, sheets)
+    sheets = (_sheet(paper, f"Paper {n} of quiz {code_of(seed)}") for n, paper in enumerate(papers, 1))
+    return _page(f"Papers of quiz {code_of(seed)}", advice, sheets)
 
 
 def answers_page(papers: Sequence[Paper], seed: int) -> str:
@@ -34,15 +40,15 @@ def answers_page(papers: Sequence[Paper], seed: int) -> str:
         tag("h1", "Byte pair encoding: answers to the quiz"),
         tag(
             "p",
-            f"This key is for the papers with seed {seed}. Anyone who knows the seed can make the key, "
-            "and every paper shows the seed. So use a new seed for each sitting. Papers whose numbers are "
+            f"This is the key to quiz {code_of(seed)}, whose seed is {seed}. Anyone who knows the seed can make the "
+            "key, so keep it to yourself, and use a new one for each sitting. Papers whose numbers are "
             f"at most {NEIGHBOURS} apart have different answers to every question.",
         ),
         tag("h2", f"How to give the {TOTAL} points"),
         tag("ol", *rules),
     )
-    keys = (_key(paper, f"Paper {n}, seed {seed}") for n, paper in enumerate(papers, 1))
-    return _page(f"Quiz answers, seed {seed}", guide, keys)
+    keys = (_key(paper, f"Paper {n} of quiz {code_of(seed)}") for n, paper in enumerate(papers, 1))
+    return _page(f"Answers to quiz {code_of(seed)}, seed {seed}", guide, keys)
 
 
 def _page(title: str, start: Html, blocks: Iterable[Html]) -> str:

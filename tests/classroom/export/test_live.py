@@ -242,14 +242,13 @@ def test_each_page_says_where_it_runs_and_the_site_credits_what_it_holds(edition
     )
 
 
-def test_a_failed_download_leaves_the_earlier_site_whole(edition, tmp_path, monkeypatch, capsys):
+def test_a_failed_download_leaves_the_earlier_site_whole(edition, tmp_path, monkeypatch, capsys, network):
     folder = shutil.copytree(edition, tmp_path / "site")
 
     def state():
         return {path: path.is_file() and sha256(path.read_bytes()).digest() for path in folder.rglob("*")}
 
     before = state()
-    monkeypatch.setenv("npm_config_cache", str(tmp_path / "empty"))
-    monkeypatch.setenv("npm_config_offline", "true")
-    assert export_live(folder) == 1 and "npm could not fetch" in capsys.readouterr().err
+    monkeypatch.setattr("bpe_course.data.runtime.runtime_folder", lambda: tmp_path / "empty")
+    assert export_live(folder) == 1 and "Deno could not be downloaded" in capsys.readouterr().err
     assert state() == before

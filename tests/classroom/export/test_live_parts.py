@@ -13,10 +13,11 @@ from hypothesis import strategies as st
 import bpe_core as bpe
 from bpe_course import everyday, gpt
 from bpe_course.classroom.export import export, live
-from bpe_course.classroom.export.live import packages, runtime
-from bpe_course.classroom.export.live.kernel import regex as our_regex
-from bpe_course.classroom.export.live.kernel import tiktoken as our_tiktoken
+from bpe_course.classroom.export.live import packages
 from bpe_course.classroom.export.live.kernel.mirror import Mirror
+from bpe_course.classroom.site_packages import libraries
+from bpe_course.stand_ins import regex as our_regex
+from bpe_course.stand_ins import tiktoken as our_tiktoken
 from bpe_course.views import tiles
 from tests.support.strategies import texts
 
@@ -39,7 +40,7 @@ assert all(sys.modules[name].__file__.startswith(sys.argv[1]) for name in ["rege
 @pytest.fixture(scope="module")
 def shipped(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shipped")
-    for name, data in packages.course_files(live.running()).items():
+    for name, data in packages.edition_files(live.running()).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
     with pytest.MonkeyPatch.context() as patch:
@@ -48,7 +49,7 @@ def shipped(tmp_path_factory):
 
 
 def test_part_one_imports_only_what_a_browser_has(shipped):
-    there = packages.libraries(packages.COURSE).values()
+    there = libraries(packages.COURSE).values()
     allowed = {path.parts[0].partition(".")[0] for library in there for path in library.files}
     allowed |= {"colorama", "pexpect", "psutil", "ptyprocess"}  # which IPython needs outside a browser
     allowed |= {path.stem for path in shipped.iterdir()}
@@ -131,25 +132,6 @@ def test_what_the_page_saves_while_a_cell_runs_is_kept(tmp_path):
     asyncio.run(kernel.push()), asyncio.run(kernel.pull())
     assert store == edits | {"record": b"the cell's"}
     assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == store
-
-
-def test_a_teacher_without_npm_is_told_and_nothing_is_written(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(FileNotFoundError, match="needs npm"):
-        export(tmp_path, live=True)
-    assert not list(tmp_path.iterdir())
-
-
-def test_another_runtime_under_the_same_name_is_refused(tmp_path, monkeypatch):
-    def pack(_command, cwd, **_):
-        (cwd / f"pyodide-{runtime.VERSION}.tgz").write_bytes(b"something else")
-        return SimpleNamespace(returncode=0)
-
-    monkeypatch.setattr(runtime, "npm", lambda: "npm")
-    monkeypatch.setattr(subprocess, "run", pack)
-    with pytest.raises(ValueError, match="wrong hash"):
-        runtime.fetch_runtime(tmp_path / "runtime")
-    assert not list(tmp_path.iterdir())
 
 
 def test_a_folder_called_live_that_is_not_ours_is_left_alone(tmp_path, monkeypatch):

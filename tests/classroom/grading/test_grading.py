@@ -2,8 +2,6 @@
 
 import csv
 import json
-import re
-import sys
 from collections import Counter
 
 import pytest
@@ -19,7 +17,10 @@ from bpe_course.classroom.grading.versions import versions
 from bpe_course.cli import main
 from bpe_course.exercises.catalogue import catalogue
 from bpe_course.exercises.solutions import plain_source, solution_code
+from bpe_course.views.markup import as_text
 from tests.support.learner import RELEASED, write_files, zipped
+
+pytestmark = pytest.mark.usefixtures("sandbox_runtime")
 
 LESSON = next(lesson for lesson in lessons.notebooks() if lesson.number == 2)
 FILE = LESSON.path.name
@@ -76,7 +77,7 @@ def contents(folder):
 
 
 def rows_of(path):
-    with path.open(encoding="utf-8", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return {(row["student"], row["exercise"]): row for row in csv.DictReader(file)}
 
 
@@ -110,7 +111,7 @@ OTHERS = {
     "own check": lesson(count_pairs=["def check(f): print('passes')", WRONG + "check(count_pairs)"]),
     "endless": lesson(count_pairs=["def count_pairs(tokens):\n    while True: pass"]),
     "exits": lesson(count_pairs=["import os\ndef count_pairs(tokens):\n    os._exit(0)"]),
-    "greedy": lesson(count_pairs=["def count_pairs(tokens):\n    return len(bytes(3 * 2**30))"]),
+    "greedy": lesson(count_pairs=["def count_pairs(tokens):\n    return len(bytes(2**30))"]),
     "markup": lesson(count_pairs=["def count_pairs(t):\n    open('litter', 'w')\n    raise ValueError('<script>')"]),
     "imports": lesson(count_pairs=["from bpe_core.plain import count_pairs"], merge=["def merge(t, p):\n    from bpe_core import plain as q\n    return q.merge(t, p)"], learn_merges=["import bpe_core as bpe\ndef learn_merges(t, n):\n    return bpe.train(t, n, base='chars', split='none').pairs"]),
     "pasted": lesson(count_pairs=[solution_code(catalogue()["count_pairs"])], merge=[plain_source(catalogue()["merge"])]),
@@ -139,8 +140,11 @@ def marked(tmp_path_factory):
     }
     before = contents(write_files(folder / "class", files))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(isolation, "STEP_SECONDS", 1.5)
-        assert main(["grade", str(folder / "class"), "--csv", str(folder / "marks.csv")]) == 0
+        patch.setattr(isolation, "STEP_SECONDS", 1)
+        assert (
+            main(["grade", str(folder / "class"), "--csv", str(folder / "marks.csv"), "--lessons", "1-3"])
+            == 0
+        )
     return folder, before
 
 
@@ -189,9 +193,7 @@ def test_earlier_lessons_and_older_releases(rows):
         ("endless", "did not finish"),
         ("exits", "Python closed"),
         ("markup", "ValueError: <script>"),
-        pytest.param(
-            "greedy", "MemoryError", marks=pytest.mark.skipif(sys.platform != "linux", reason="no cap")
-        ),
+        ("greedy", "MemoryError"),
     ],
 )
 def test_a_wrong_answer_fails_with_the_diagnosis_of_check(rows, student, says):
@@ -219,17 +221,20 @@ def test_pages(marked, rows):
     pages = marked[0] / "marks-feedback"
     assert len(list(pages.glob("students/*.html"))) == len({student for student, _ in rows})
     own = (pages / "students/markup.html").read_text(encoding="utf-8")
-    assert "&lt;script&gt;" in own and "Points: 0 of " in own and "href" not in own
+    assert "&lt;script&gt;" in own and "litter" in own and "href" not in own
     everyone = (pages / "index.html").read_text(encoding="utf-8")
     assert "<script" not in own + everyone
-    commonest = everyone.partition("The commonest diagnoses")[2].split("<tr>")[2]
-    assert "last pair" in commonest and "students/wrong.html" in commonest and "own check" in commonest
+    assert "last pair" in everyone and "students/wrong.html" in everyone
+    assert "def merge(tokens, pair)\n" in as_text(
+        (pages / "students/deleted.html").read_text(encoding="utf-8")
+    )
 
 
 def test_everybody_is_marked_out_of_the_same_total(marked, rows):
-    pages = (marked[0] / "marks-feedback/students").iterdir()
-    assert len({re.search(r"Points: \d+ of (\d+)", page.read_text("utf-8"))[1] for page in pages}) == 1
-    assert len(set(Counter(student for student, _ in rows).values())) == 1
+    with (marked[0] / "marks-totals.csv").open(encoding="utf-8-sig") as file:
+        totals = {row["student"]: (row["points"], row["out_of"]) for row in csv.DictReader(file)}
+    assert totals["solved"] == ("3", "10") and {out_of for _, out_of in totals.values()} == {"10"}
+    assert set(Counter(student for student, _ in rows).values()) == {10}
 
 
 def test_a_name_on_the_roster_with_no_file_has_unsolved_rows(tmp_path):
@@ -274,7 +279,7 @@ def test_a_message_that_is_a_formula_stays_text(tmp_path):
 def test_untouched_notebooks_of_both_releases_have_no_answers(tmp_path, capsys):
     files = {f"new/{each.path.name}": each.path.read_bytes() for each in lessons.notebooks()}
     files |= {f"old/{name}": notebook(*released(name)) for name in RELEASED}
-    grade(write_files(tmp_path / "class", files), tmp_path / "marks.csv")
+    grade(write_files(tmp_path / "class", files), tmp_path / "marks.csv", lessons="1-project")
     rows = rows_of(tmp_path / "marks.csv")
     assert {row["result"] for row in rows.values()} == {"unsolved"}
     set_now = [name for each in lessons.notebooks() for name in each.exercises]
@@ -339,6 +344,7 @@ def test_a_teachers_own_exercise(tmp_path):
     assert TEACHERS_FILE in (LESSON.path.parents[1] / "docs/marking.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.sweep
 def test_the_project_is_marked_by_its_points(tmp_path):
     own = "def ids_to_text(ids, merges, special):\n    v = [bytes([i]) for i in range(256)] + [a + b for a, b in merges] + [s.encode() for s in special]\n    return b''.join(v[i] for i in ids).decode(errors='replace')"
     ours = "from bpe_core import plain\ndef train_merges(text, limit, split):\n    return plain.train_bytes(text, limit, split)"

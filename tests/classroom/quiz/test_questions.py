@@ -199,7 +199,7 @@ def test_a_paper_holds_nothing_but_its_questions(papers):
     """With the givens taken out, all the papers have the same source, so that no answer can be hidden there."""
 
     def without_givens(sheet):
-        sheet = re.sub(r'<code( class="text")?>[^<|]*</code>|Paper \d+, seed \d+', "", sheet)
+        sheet = re.sub(r'<code( class="text")?>[^<|]*</code>|Paper \d+ of quiz \w{4}', "", sheet)
         return re.sub(r"(<th>(?:Code point|Times in the text)</th>)(<td>[\d,]+</td>)+", r"\1", sheet)
 
     assert len({without_givens(paper.sheet) for paper in papers}) == 1

@@ -26,7 +26,7 @@ def test_more_papers_leave_the_first_ones_as_they_were(tmp_path):
     assert read_quiz(write_quiz(tmp_path, 2, seed=5)) == few
     more = read_quiz(write_quiz(tmp_path, 3, seed=5))
     assert (more[:2], len(more)) == (few, 3)
-    assert (more[2].sheet.count("Paper 3, seed 5"), more[2].key.count("Paper 3, seed 5")) == (2, 1)
+    assert (more[2].sheet.count("Paper 3 of quiz EF2D"), more[2].key.count("Paper 3 of quiz EF2D")) == (2, 1)
 
 
 def test_with_no_seed_each_quiz_is_new_and_can_be_made_again(tmp_path):
@@ -67,6 +67,11 @@ def test_somebody_elses_file_is_kept(tmp_path, name, content):
     with pytest.raises(FileExistsError, match="not written by this command"):
         write_quiz(tmp_path, 1, seed=1)
     assert contents(tmp_path) == {name: content}
+
+
+def test_only_the_key_shows_the_seed(tmp_path):
+    quiz = write_quiz(tmp_path, 1, seed=123456789)
+    assert [b"123456789" in file.read_bytes() for file in (quiz.papers, quiz.answers)] == [False, True]
 
 
 def test_a_key_is_never_lost(tmp_path):

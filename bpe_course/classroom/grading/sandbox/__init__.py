@@ -47,7 +47,7 @@ class Sandbox:
         self.cancelled = Event()  # set it to end every job at once
 
     def get_ready_for(self, exercise: Exercise) -> None:
-        """Start up, if that is still to do. Try a teacher's exercise, so that no student is blamed for a fault in it."""
+        """Start the sandbox. Try a teacher's exercise in it, so that no student is blamed for a fault in that."""
         _image()
         if exercise.name in self.teachers_exercises and (cause := self._fault_in(exercise)):
             raise ValueError(TEACHERS_FAULT.format(name=exercise.name, cause=cause))

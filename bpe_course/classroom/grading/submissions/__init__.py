@@ -79,7 +79,7 @@ def find_students(
     is_wrapped = (
         not submissions.is_dir() and len({file.path.parts[0] for file in files if file.is_notebook}) == 1
     )
-    claims = list(by_accounts(files, listed.accounts, int(is_wrapped) if folders_are_students else -1))
+    claims = by_accounts(files, listed.accounts, int(is_wrapped) if folders_are_students else -1)
     plain = sorted({*files} - {claim.file for claim in claims}, key=lambda file: file.path)
     answers = [file for file in plain if file.may_answer(teachers_exercises)]
     claims = list(listed.settle([*claims, *by_paths(answers, label(title, is_folder=True) or title)]))

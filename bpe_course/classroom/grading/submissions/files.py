@@ -66,7 +66,7 @@ class File:
 
     @property
     def is_module(self) -> bool:
-        """Whether it is a Python file that a notebook could import. The teacher's own copy of their file counts instead."""
+        """Whether it is a Python file that a notebook could import. A copy of the teacher's is not."""
         return bool(re.fullmatch(r"\w{1,100}\.py", self.path.name)) and self.path.name != TEACHERS_FILE.name
 
     @property

@@ -39,14 +39,19 @@ def is_platform_folder(name: str) -> bool:
     return bool(MOODLE.match(name) or BRIGHTSPACE.match(name))
 
 
-def by_accounts(
-    files: list[File], listed: Collection[str], homes: int = -1, depth: int = 0
-) -> Iterator[Claim]:
-    """Yield a claim for each file that lies under a platform's name. The outermost such name counts.
+def by_accounts(files: list[File], listed: Collection[str], homes: int) -> list[Claim]:
+    """Give a claim for each file that lies under a platform's name. The outermost such name counts.
 
-    `files` are those of one folder, at this `depth`. `listed` has the accounts that a gradebook lists, and `homes` is
-    the depth at which the teacher says that every folder is one student's.
+    `listed` has the accounts that a gradebook lists. `homes` is the depth at which the teacher says that every folder
+    is one student's, or -1.
     """
+    claims = list(_claims_in(files, listed, homes, depth=0))
+    names = {claim.piece.name for claim in claims if getattr(claim.owner, "platform", "") == "Canvas"}
+    false = _not_from_canvas(names, listed)
+    return [claim for claim in claims if claim.piece.name not in false]
+
+
+def _claims_in(files: list[File], listed: Collection[str], homes: int, depth: int) -> Iterator[Claim]:
     inside = defaultdict(list)
     for file in files:
         inside[file.path.parts[depth]].append(file)
@@ -66,7 +71,7 @@ def by_accounts(
         elif found := (submitters or {}).get(name) or found:
             yield from (Claim(file, person, piece, is_late=is_late) for person in found for file in some)
         elif name in folders:
-            yield from by_accounts([file for file in some if file.path != piece], listed, homes, depth + 1)
+            yield from _claims_in([file for file in some if file.path != piece], listed, homes, depth + 1)
 
 
 def _matches(names: Collection[str], folders: Collection[str], listed: Collection[str]) -> dict[str, Match]:
@@ -76,7 +81,7 @@ def _matches(names: Collection[str], folders: Collection[str], listed: Collectio
     folder fits is believed, and then the one that ends sooner.
     """
     uploads = [name for name in names if name not in folders or name.lower().endswith(".zip")]
-    fits = [("Canvas", match) for match in _from_canvas(uploads, listed)]
+    fits = [("Canvas", match) for name in uploads if (match := _as_canvas(name, listed))]
     fits += [
         (platform, match) for platform in FORMS for name in names if (match := FORMS[platform].match(name))
     ]
@@ -85,29 +90,31 @@ def _matches(names: Collection[str], folders: Collection[str], listed: Collectio
     return {match.string: (platform, match) for platform, match in likeliest_last}
 
 
-def _from_canvas(names: list[str], listed: Collection[str]) -> list[re.Match[str]]:
-    """Match Canvas's names, but not those that only look like them, such as "hw_2026_1234_ann".
+def _as_canvas(name: str, listed: Collection[str]) -> re.Match[str] | None:
+    small = SMALL_CANVAS.match(name)
+    return (
+        ANONYMOUS_CANVAS.match(name)
+        or CANVAS.match(name)
+        or (small if small and small["id"] in listed else None)
+    )
+
+
+def _not_from_canvas(names: Collection[str], listed: Collection[str]) -> set[str]:
+    """Pick the names that only look like Canvas's, such as "hw_2026_1234_ann" and "hw_2026_1235_bo".
 
     In a real download, no attachment's number repeats. If all the files begin with one name, it may be the name of an
     assignment, so they are believed only if they end alike too.
     """
-    matches, endings = [], defaultdict(set)
-    for name in names:
-        small = SMALL_CANVAS.match(name)
-        match = (
-            ANONYMOUS_CANVAS.match(name) or CANVAS.match(name) or (small and small["id"] in listed and small)
-        )
-        if match:
-            matches.append(match)
-            # Canvas adds "-1" to the name of a file that is handed in again.
-            endings[match["id"]].add(label(re.sub(r"-\d+(\.\w+)$", r"\1", name[match.end() :])))
+    matches, endings = [match for name in names if (match := _as_canvas(name, listed))], defaultdict(set)
+    for match in matches:
+        # Canvas adds "-1" to the name of a file that is handed in again.
+        endings[match["id"]].add(label(re.sub(r"-\d+(\.\w+)$", r"\1", match.string[match.end() :])))
     attachments = Counter(match["file"] for match in matches)
     false = {match["id"] for match in matches if match["file"] and attachments[match["file"]] > 1}
-    if len(beginnings := {match["name"] for match in matches if match["id"] not in false}) == 1:
-        false |= {
-            id for id in endings if len(endings[id]) > 1 and id not in listed and beginnings != {"anon"}
-        }
-    return [match for match in matches if match["id"] not in false]
+    beginnings = {match["name"] for match in matches if match["id"] not in false}
+    if len(beginnings) == 1 and beginnings != {"anon"}:
+        false |= {account for account in endings if len(endings[account]) > 1 and account not in listed}
+    return {match.string for match in matches if match["id"] in false}
 
 
 def _people(matches: dict[str, Match]) -> dict[str, Person]:

@@ -43,9 +43,8 @@ class Roster:
         return frozenset(self._index.get(name, ())) or self._with_words(words(name))
 
     def _with_words(self, name: Names) -> frozenset[Entry]:
-        return frozenset(
-            (self._index.get(name) or self._index.get((loosely(name), "loosely"), ())) if name else ()
-        )
+        found = self._index.get(name) or self._index.get((loosely(name), "loosely"))
+        return frozenset(found if name and found else ())
 
     def settle(self, claims: list[Claim]) -> Iterator[Claim]:
         """Yield the claims again, each with its entry as the owner, or with a doubt, or else as it was."""

@@ -1,5 +1,6 @@
 """Stage 10: train fast."""
 
+import sys
 from math import floor
 from typing import Any
 
@@ -8,13 +9,17 @@ from bpe_core.plain import Splitter
 from ....data.texts import everyday
 from ....views.feedback import Described
 from ...exercise import Case, Exercise, Function
-from ...harnesses import Merges, plain_seconds, timed
+from ...harnesses import Merges, close_calls, plain_seconds, timed
 from ...trial import plain_value
 from ..l07_in_bytes import explain_byte_training
 from .s01_train import train_merges, training_cases
 from .samples import split_gpt2
 
 FACTOR = 10  # how many times as fast as the plain trainer it must be
+# Marking runs Python as WebAssembly, where two trainers' speeds compare a little differently. So it asks for less,
+# and `check` warns of an answer that is near enough to the line to be in doubt even so.
+FACTOR_IN_MARKING, SAFE_FACTOR = 8, 13
+CLOSE_CALL = f"is only just fast enough. Marking times it on another kind of Python, so aim for {SAFE_FACTOR} times as fast."
 RACE_LENGTH, RACE_MERGES = 16_000, 500
 TIMINGS = 4  # the most times that an answer is timed
 NEAR_MISS = 4  # an answer is timed again unless it took this many times as long as it may
@@ -35,12 +40,15 @@ def _raced(function: Function, text: str, limit: int, split: Splitter) -> Any:
     merges, seconds = timed(lambda: plain_value(function(text, limit, split)))
     if merges != plain_value(train_merges(text, limit, split)):
         return merges
-    allowed = plain_seconds(text, limit, split) / FACTOR
+    plain = plain_seconds(text, limit, split)
+    allowed = plain / (FACTOR_IN_MARKING if sys.platform == "emscripten" else FACTOR)
     for n in range(1, TIMINGS):  # a busy computer can only add time, so the best timing is the true one
-        if allowed < seconds < allowed * NEAR_MISS:
+        if plain / SAFE_FACTOR < seconds < allowed * NEAR_MISS:
             # The text is a little shorter each time, in case the function remembers its answers.
             seconds = min(seconds, timed(lambda n=n: plain_value(function(text[:-n], limit, split)))[1])
-    speed = floor(10 * FACTOR * allowed / seconds) / 10
+    speed = floor(10 * plain / seconds) / 10
+    if speed < SAFE_FACTOR:
+        close_calls.add(CLOSE_CALL)
     return merges if seconds <= allowed else Described(f"{speed} times as fast as the plain trainer")
 
 
