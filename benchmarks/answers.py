@@ -1,20 +1,15 @@
-"""How long checking and marking take: `python -m benchmarks.answers`."""
+"""How long a check takes: `python -m benchmarks.answers`."""
 
 import json
 import subprocess
 import sys
-from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
-
-import nbformat
 
 from bpe_course.exercises.catalogue import catalogue
 from bpe_course.exercises.solutions import plain_source
-from bpe_course.lessons import exercise_set_by, lessons
 
-STUDENTS, ROUNDS = 60, 5
+ROUNDS = 5
 SET_UP = "from collections import Counter\nfrom bpe_course import check, yours"
 IN_A_KERNEL = """
 import json, sys, time
@@ -61,30 +56,11 @@ def checks() -> dict[str, float]:
     return seconds
 
 
-def marking() -> float:
-    """Time the marking of copies of lesson 2 with right answers, no two of which are the same text."""
-    with TemporaryDirectory() as folder:
-        Path(folder, "class").mkdir()
-        for n in range(STUDENTS):
-            notebook = nbformat.read(lessons()[1].path, as_version=4)
-            for cell in notebook.cells:
-                if name := exercise_set_by(cell):
-                    cell.source = f"{SET_UP}\n{answer(name, n)}\ncheck({name})"
-            nbformat.write(notebook, Path(folder, f"class/student{n}.ipynb"))
-        start = perf_counter()
-        run(folder, "-m", "bpe_course", "grade", "class", "--csv", "marks.csv")
-        seconds = perf_counter() - start
-        if (marks := Path(folder, "marks.csv").read_text("utf-8")).count(",passed,") != 3 * STUDENTS:
-            raise RuntimeError(marks)
-    return seconds
-
-
 def main() -> None:
     rounds = [checks() for _ in range(ROUNDS + 1)][1:]  # the first compiles
     for label in rounds[0]:
         taken = [seconds[label] for seconds in rounds]
         print(f"check, {label}: {median(taken):.2f} s ({min(taken):.2f} to {max(taken):.2f})")
-    print(f"marking {STUDENTS} students: {marking():.0f} s")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from time import process_time
 from typing import Any
@@ -95,10 +95,11 @@ class _Limits:
         sys.addaudithook(self._on_event)
 
     def _import(
-        self, name: str, names: Any = None, local: Any = None, parts: Any = (), level: int = 0
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
         """Import as marking would. What a library imports for its own use is that library's business."""
-        package, importer = name.partition(".")[0], _package_of(names)
+        package = name.partition(".")[0]
+        importer = str(sys._getframe(1).f_globals.get("__name__")).partition(".")[0]
         is_learners = importer in {"__main__", *self._own}
         if is_learners and package == "regex":
             self.obstacles.append(USES_STAND_IN)
@@ -109,7 +110,7 @@ class _Limits:
         ):
             self.obstacles.append(USES_PACKAGE.format(package))
             raise ModuleNotFoundError(f"No module named {package!r}", name=package)
-        return self._real_import(name, names, local, parts, level)
+        return self._real_import(name, globals, locals, fromlist, level)
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in DENIED:
@@ -127,8 +128,3 @@ class _Limits:
         path = Path(file).resolve()
         is_code = path.suffix == ".py" or path.parent.name == "__pycache__"
         return not (is_code or file == os.devnull or any(map(path.is_relative_to, self._readable)))
-
-
-def _package_of(names: Mapping[str, Any] | None) -> str:
-    """Name the package whose code has these global variables. Code that gives none is the learner's."""
-    return str((names or {}).get("__name__", "__main__")).partition(".")[0]

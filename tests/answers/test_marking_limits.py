@@ -52,9 +52,7 @@ def test_check_passes_it_and_names_what_marking_lacks(folder, style):
 def test_marking_fails_just_the_answers_that_check_warned_of(folder, style, sandbox_runtime):
     cells, obstacle = cells_of(style, folder), STYLES[style][2]
     said = in_kernel(folder, *cells)
-    assert (
-        "count_pairs passes" in said and obstacle in said and ("marking would fail" in said) == bool(obstacle)
-    )
+    assert "Kept in" in said and obstacle in said and ("marking would fail" in said) == bool(obstacle)
     (folder.parent / "class/ann").mkdir(parents=True)
     write(v4.new_notebook(cells=list(map(v4.new_code_cell, cells))), folder.parent / "class/ann/a.ipynb")
     assert marks(folder, "mine.py")["count_pairs"] == ("failed" if obstacle else "passed")

@@ -125,13 +125,22 @@ def test_the_race_is_won_at_the_stated_factor(plain_seconds, passes, monkeypatch
     assert failure is None if passes else "right, but it is too slow" in failure.diagnosis
 
 
-@pytest.mark.parametrize(("timings", "passes"), [([3, 2, 0.9], True), ([3, 2, 2, 2], False), ([10], False)])
+@pytest.mark.parametrize(("timings", "passes"), [([3, 0.9, 0.7], True), ([3, 2, 2, 2], False), ([10], False)])
 def test_a_near_miss_in_the_race_is_timed_again(timings, passes, monkeypatch):
     seconds = iter(timings)
     monkeypatch.setattr(race, "timed", lambda function: (function(), next(seconds)))
     monkeypatch.setattr(race, "plain_seconds", lambda *case: 10)
     assert (attempt(STAGES["train_fast"], project_answer.train_fast, SHORT_RACE) is None) == passes
     assert list(seconds) == []
+
+
+@pytest.mark.parametrize(("plain_seconds", "is_warned"), [(12.9, True), (13, False)])
+def test_a_narrow_win_is_warned_of_because_marking_times_it_again(plain_seconds, is_warned, monkeypatch):
+    monkeypatch.setattr(race, "timed", lambda function: (function(), 1))
+    monkeypatch.setattr(race, "plain_seconds", lambda *case: plain_seconds)
+    monkeypatch.setattr(race, "close_calls", warnings := set())
+    assert attempt(STAGES["train_fast"], project_answer.train_fast, SHORT_RACE) is None
+    assert warnings == ({race.CLOSE_CALL} if is_warned else set())
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import sys
+from copy import copy
 from functools import cache
 from pathlib import Path
 from threading import Thread
@@ -121,15 +122,16 @@ console.log(JSON.stringify(allowed));
 """
 
 
-def test_deno_refuses_the_same_to_javascript_that_got_past_pyodide(markers, tmp_path_factory, monkeypatch):
-    ready = the_sandbox._image()
-    here = write_files(tmp_path_factory.mktemp("script"), {"instance.js": TRIES_IN_JAVASCRIPT})
-    monkeypatch.setattr(image, "HERE", here)
+def test_deno_refuses_the_same_to_javascript_that_got_past_pyodide(markers, tmp_path_factory):
+    ready = copy(the_sandbox._image())
+    ready.folder = write_files(
+        tmp_path_factory.mktemp("image"), {"instance.js": TRIES_IN_JAVASCRIPT, "image": ""}
+    )
     with ready.start(image.QUICK_TO_START) as deno:
         assert "BPE_TEST_SECRET" not in psutil.Process(deno.pid).environ()
         printed, complaint = deno.communicate(json.dumps([markers[0], markers[1].url]).encode())
     assert printed.strip() == b"[]", complaint
-    assert [path.name for path in ready._file.parent.iterdir()] == ["image"]
+    assert {path.name for path in ready.folder.iterdir()} == {"image", "instance.js"}
 
 
 @sweep
@@ -214,7 +216,7 @@ def test_a_right_project_earns_every_stage_and_a_slow_trainer_does_not():
     code = Path(project_answer.__file__).read_text(encoding="utf-8")
     stages = [name for name, exercise in our_exercises().items() if exercise.secret]
     assert {name: judged(code, name).result for name in stages} == dict.fromkeys(stages, "passed")
-    slow = judged(f"{code}\ndef train_fast(t, n, s):\n    return [train_merges(t, n, s) for _ in range(20 if n > 400 else 1)][0]", "train_fast")  # fmt: skip
+    slow = judged(f"{code}\ndef train_fast(t, n, s):\n    return train_merges(t, n, s)", "train_fast")  # fmt: skip
     assert "too slow" in slow.diagnosis
 
 
@@ -333,10 +335,11 @@ def test_a_teachers_exercise_works_in_the_sandbox_or_stops_the_marking(marking, 
 
 
 @sweep
-def test_the_data_folder_may_have_any_name(tmp_path, monkeypatch):
+def test_the_data_folder_and_the_temporary_folder_may_have_any_name(tmp_path, monkeypatch):
     shutil.copytree(
         image.runtime.runtime_folder(), tmp_path / "a, b #1 李%20/sandbox", copy_function=shutil.copyfile
     )
     monkeypatch.setenv("BPE_COURSE_DATA", str(tmp_path / "a, b #1 李%20"))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "a, b #1 李%20"))
     monkeypatch.setattr(the_sandbox, "_image", cache(image.Image))
     assert judged(COUNT).result == "passed"

@@ -3,10 +3,11 @@
 import atexit
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from urllib.parse import quote
+from subprocess import PIPE
+from tempfile import mkdtemp
 from zipfile import ZipFile
 
 from ....answers.marking_limits import LIBRARIES
@@ -14,16 +15,17 @@ from ....data import runtime
 from ...site_packages import SITE_PACKAGES, Files, course_files, library_files
 
 HERE = Path(__file__).parent
-PYODIDE_DATA = [
-    "pyodide.asm.wasm",
-    "python_stdlib.zip",
-    "pyodide-lock.json",
-]  # in the order that walls.js reads
 LONGEST_START = 600  # seconds
 WALLS = [
-    *("--no-prompt", "--no-config", "--no-lock", "--no-remote", "--no-npm", "--no-code-cache"),
-    *(f"--deny-{right}" for right in ["write", "net", "env", "sys", "run", "ffi", "import"]),
+    "--no-prompt",
+    "--no-config",
+    "--no-lock",
+    "--no-remote",
+    "--no-npm",
+    "--no-code-cache",
+    "--allow-read=.",
 ]
+WALLS += [f"--deny-{right}" for right in ["write", "net", "env", "sys", "run", "ffi", "import"]]
 # Python cannot have JavaScript compiled, and has room to recurse as deeply as it does outside.
 ENGINE = "--disallow-code-generation-from-strings,--stack-size=3800"
 # V8 has two compilers. It usually moves from one to the other as it runs, which would upset a timed exercise.
@@ -32,6 +34,7 @@ CANNOT_START = (
     "The sandbox could not start, so nothing was marked. Students' code is never run outside it. {cause}\n"
     "If its files may be damaged, delete the folder {folder} and run the command again."
 )
+NO_ROOM = "The sandbox could not start, so nothing was marked. It needs 100 MB in the temporary folder ({})."
 
 
 class SandboxFailure(OSError):
@@ -44,45 +47,48 @@ def cannot_start(cause: object) -> SandboxFailure:
 
 
 class Image:
-    """The course, loaded into Pyodide and saved to a temporary file. No student's code has touched it."""
+    """A temporary folder with Pyodide, and the course loaded into it. No student's code has touched it."""
 
     def __init__(self) -> None:
-        self._deno, self._pyodide, numpy = runtime.deno(), runtime.pyodide(), runtime.numpy_wheel()
-        self._folder = TemporaryDirectory(prefix="bpe-course-", ignore_cleanup_errors=True)
-        atexit.register(self._folder.cleanup)
-        self._file = Path(self._folder.name) / "image"
-        self._file.write_bytes(_packed(_site_packages(numpy)))
+        self._deno, pyodide, numpy = runtime.deno(), runtime.pyodide(), runtime.numpy_wheel()
+        try:
+            self.folder = Path(mkdtemp(prefix="bpe-course-"))
+            atexit.register(shutil.rmtree, self.folder, ignore_errors=True)
+            for file in [*HERE.glob("*.js"), *(pyodide / name for name in runtime.PYODIDE_FILES)]:
+                shutil.copyfile(file, self.folder / file.name)
+            (self.folder / "image").write_bytes(_packed(_site_packages(numpy)))
+            (self.folder / "image").write_bytes(self._snapshot())
+        except SandboxFailure:
+            raise
+        except OSError as error:
+            raise SandboxFailure(NO_ROOM.format(error.strerror)) from None
+
+    def _snapshot(self) -> bytes:
         with self.start(QUICK_TO_START) as deno:
             try:
                 image, complaint = deno.communicate(timeout=LONGEST_START)
+            except subprocess.TimeoutExpired:
+                raise cannot_start(f"Deno gave no answer in {LONGEST_START} seconds.") from None
             finally:
                 deno.kill()
         if deno.returncode:
             raise cannot_start(last_words(complaint, deno.returncode))
-        self._file.write_bytes(image)
+        return image
 
     def start(self, compiler: str) -> "subprocess.Popen[bytes]":
-        """Start a Deno that may read Pyodide and this image, and nothing else. It waits for its job on stdin."""
-        files = [*(self._pyodide / name for name in PYODIDE_DATA), self._file]
-        command = [str(self._deno), "run", *WALLS, f"--v8-flags={ENGINE},{compiler}"]
-        command += ["--allow-read=" + ",".join(str(file).replace(",", ",,") for file in files)]
-        imports = json.dumps({"imports": {"pyodide/": f"{self._pyodide.as_uri()}/"}})
-        command += [
-            f"--import-map=data:application/json,{quote(imports)}",
-            str(HERE / "instance.js"),
-            *map(str, files),
-        ]
+        """Start a Deno that may read this folder, and nothing else. It waits for its job on stdin."""
+        command = [str(self._deno), "run", *WALLS, f"--v8-flags={ENGINE},{compiler}", "instance.js"]
         # Deno lets any code store data in its own folders. These lie inside a file, so they cannot be made.
-        settings = dict.fromkeys(["DENO_DIR", "TMPDIR", "TMP", "TEMP"], str(self._file / "nowhere"))
-        settings |= dict.fromkeys(["HOME", "USERPROFILE"], self._folder.name)  # it reads .npmrc from there
+        settings = dict.fromkeys(
+            ["DENO_DIR", "TMPDIR", "TMP", "TEMP"], str(self.folder / "image" / "nowhere")
+        )
+        settings |= dict.fromkeys(["HOME", "USERPROFILE"], str(self.folder))  # it reads .npmrc from there
         settings |= {"DENO_NO_UPDATE_CHECK": "1", "DENO_NO_PACKAGE_JSON": "1", "NO_COLOR": "1"}
-        settings |= {
-            name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ
-        }  # Windows needs it
-        pipe = subprocess.PIPE
+        # Windows cannot start a program without this.
+        settings["SYSTEMROOT"] = os.environ.get("SYSTEMROOT", "")
         try:
             return subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, env=settings, cwd=self._file.parent
+                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=settings, cwd=self.folder
             )
         except OSError as error:
             raise cannot_start(f"{self._deno} does not run ({error.strerror}).") from None

@@ -4,8 +4,8 @@
 // Starting from one is many times quicker, which is what lets every answer have a Python of its own.
 import { exit, image, job, lock, processorSeconds, write } from "./walls.js";
 
-const { loadPyodide } = await import("pyodide/pyodide.mjs");
-const { default: createPyodideModule } = await import("pyodide/pyodide.asm.mjs");
+const { loadPyodide } = await import("./pyodide.mjs");
+const { default: createPyodideModule } = await import("./pyodide.asm.mjs");
 
 const COMPUTER_FAILED = 3; // the exit status
 const LOOK_EVERY = 250; // milliseconds between two looks at where Python stands

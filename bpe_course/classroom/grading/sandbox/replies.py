@@ -20,6 +20,7 @@ LONGEST_DIAGNOSIS = 1000  # characters
 # What the course's feedback is made of. Nothing here can run, load anything, or leave its place on the page.
 TAGS = {
     "b",
+    "br",
     "code",
     "details",
     "div",

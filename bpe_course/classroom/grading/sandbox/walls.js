@@ -10,7 +10,8 @@ const usage = process.threadCpuUsage.bind(process);
 
 export { exit };
 export const job = new Uint8Array(await new Response(stdin.readable).arrayBuffer());
-export const [wasm, standardLibrary, lock, image] = Deno.args.map((path) => Deno.readFileSync(path));
+const files = ["pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json", "image"];
+export const [wasm, standardLibrary, lock, image] = files.map((name) => Deno.readFileSync(name));
 Deno.permissions.revokeSync({ name: "read" });
 
 export function write(bytes) {

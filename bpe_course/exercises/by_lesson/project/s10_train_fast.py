@@ -19,7 +19,7 @@ FACTOR = 10  # how many times as fast as the plain trainer it must be
 # Marking runs Python as WebAssembly, where two trainers' speeds compare a little differently. So it asks for less,
 # and `check` warns of an answer that is near enough to the line to be in doubt even so.
 FACTOR_IN_MARKING, SAFE_FACTOR = 8, 13
-CLOSE_CALL = f"is only just fast enough. Marking times it on another kind of Python, so aim for {SAFE_FACTOR} times as fast."
+CLOSE_CALL = f"is only just fast enough. Marking uses another Python, so aim for {SAFE_FACTOR} times as fast."
 RACE_LENGTH, RACE_MERGES = 16_000, 500
 TIMINGS = 4  # the most times that an answer is timed
 NEAR_MISS = 4  # an answer is timed again unless it took this many times as long as it may
