@@ -24,7 +24,7 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install -c constraints.txt ".[live]"
       - run: bpe-course prepare
-      - run: bpe-course export site --live  # the runner has npm
+      - run: bpe-course export site --live
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site
