@@ -28,6 +28,7 @@ class Slicer:
         self.statements = statements
         self.binding: dict[str, list[int]] = defaultdict(list)
         self.changing: dict[str, list[int]] = defaultdict(list)
+        self.stars = [place for place, statement in enumerate(statements) if statement.is_star]
         for place, (statement, changed) in enumerate(zip(statements, Changes(statements).of)):
             for name in statement.binds:
                 self.binding[name].append(place)
@@ -42,14 +43,14 @@ class Slicer:
         end = len(self.statements) if end is None else end
         waiting = {(name, end, end) for name in wanted}  # a name, where it is read, and where it is used
         seen: set[tuple[str, int, int]] = set()
-        taken: set[int] = set()
+        taken: dict[int, set[int]] = defaultdict(set)  # by where they are used
         while waiting:
             seen.add(need := waiting.pop())
             name, read, used = need
-            for place in [] if name in given else self._making(name, read, used, wanted):
-                taken.add(place)
+            for place in [] if name in given else {*self._making(name, read, used, wanted)} - taken[used]:
+                taken[used].add(place)
                 waiting |= self._needs_of(place, used) - seen
-        return [self.statements[place] for place in sorted(taken)]
+        return [self.statements[place] for place in sorted(set().union(*taken.values()))]
 
     def _needs_of(self, place: int, used: int) -> set[tuple[str, int, int]]:
         """Give the names that a statement reads, and when. A function's body reads them when it is used."""
@@ -73,5 +74,4 @@ class Slicer:
         changes = [place for place in self.changing[name] if start < place < stop]
         if name not in wanted:  # trying the answer out may fill a cache, and is no part of it
             changes = [place for place in changes if not self.statements[place].needs_at_once & wanted]
-        stars = [place for place in range(start + 1, read) if self.statements[place].is_star]
-        return binding + changes + stars
+        return binding + changes + [place for place in self.stars if start < place < read]

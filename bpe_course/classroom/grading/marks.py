@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
 
 from tqdm import tqdm
 
@@ -44,20 +45,20 @@ def _cores() -> int:
 
 
 def _report(student_work: StudentWork, owed: LessonOfExercise) -> Report:
-    marks = []
-    for name, lesson in owed.items():
-        worth = student_work.known[name].points if name else 0  # there is no name if nothing could be read
-        if name in student_work.handed_in:
-            verdict, answer, broken_code = student_work.best_try_at(name)
-            marks.append(Mark(lesson, name, verdict, worth, answer=answer, broken_code=broken_code))
-        else:
-            marks.append(
-                Mark(lesson, name, _verdict_if_absent(student_work, name, lesson), worth, is_missing=True)
-            )
+    with closing(student_work.sandbox):
+        marks = [_mark(student_work, name, lesson) for name, lesson in owed.items()]
     notes = [*student_work.faults, *student_work.repeats_among(owed)]
     if unset := student_work.attempted - {*owed.values()}:
         notes.append(f"There is also work on {in_words(unset)}, which was not set and is not marked.")
     return Report(student_work.student, marks, notes)
+
+
+def _mark(student_work: StudentWork, name: str, lesson: str) -> Mark:
+    worth = student_work.known[name].points if name else 0  # there is no name if nothing could be read
+    if name not in student_work.handed_in:
+        return Mark(lesson, name, _verdict_if_absent(student_work, name, lesson), worth, is_missing=True)
+    verdict, answer, broken_code = student_work.best_try_at(name)
+    return Mark(lesson, name, verdict, worth, answer=answer, broken_code=broken_code)
 
 
 def _verdict_if_absent(student_work: StudentWork, name: str, lesson: str) -> Verdict:

@@ -12,6 +12,7 @@ from ...answers.cells import statements_in
 from ...answers.statements import Statement
 from ...lessons import first_id
 
+MOST_CHARACTERS = 2_000_000  # of code in one notebook. Parsing takes up to 500 bytes of memory for each.
 MOST_BLOCKS = 40  # lines at the margin that one statement may span, in a cell with a syntax error
 BLOCK = re.compile(r"(?m)^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)")
 LOOKS_LIKE_CODE = re.compile(r"(?m)^ *(def \w+\(|class \w+[(:]|import \w|from \S+ import |\w+ = )")
@@ -39,7 +40,7 @@ class Notebook:
 
 def read_notebook(data: bytes) -> Notebook:
     """Read a notebook's code. Raises ValueError with the cause, if `data` is no notebook."""
-    content, ran, before = content_of(data), [], ""
+    content, ran, before, room = content_of(data), [], "", MOST_CHARACTERS
     notebook = Notebook(lesson_id=_lesson_id(content))
     for kind, text, cell in cells_of(content):
         if kind != "code":
@@ -47,6 +48,10 @@ def read_notebook(data: bytes) -> Notebook:
             if not LOOKS_LIKE_CODE.search(text):
                 continue
             text = re.sub(r"(?m)^ *(```|~~~).*", "", text)
+        if (room := room - len(text)) < 0:
+            raise ValueError(
+                f"Its cells hold over {MOST_CHARACTERS:,} characters of code, which is too much to mark."
+            )
         notebook.checked.update(re.findall(r"(?m)^check\((\w+)\)", text))
         statements = _statements(text, notebook.broken if kind == "code" else {})
         notebook.statements += statements

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import decode_source
+from time import process_time
 from typing import NamedTuple
 
 from ...answers.cells import Modules, as_imported
@@ -18,10 +19,12 @@ from ...workspace.tokenizer_file import NAME
 from .assignment import TEACHERS_LESSON, LessonOfExercise, exercises_named_by, is_start_page, work_in
 from .reading import Notebook, read_notebook
 from .reports import RESULTS
-from .sandbox import Sandbox, SandboxJudge
+from .sandbox import Sandbox, SandboxJudge, StudentSandbox
 from .submissions import File, Student
+from .time_limit import time_limit
 from .versions import versions
 
+READING_SECONDS = 120  # of the processor, for all of one student's notebooks
 MOST_SECONDS = 60  # of the processor for one student's exercise, after which no further version is begun
 MOST_CODE = 10 * 2**20  # characters in an answer and the Python files beside it
 TOO_MUCH_CODE = (
@@ -41,7 +44,8 @@ class StudentWork:
     """Reads one student's notebooks, and has the answers in them judged in the sandbox."""
 
     def __init__(self, student: Student, known: Mapping[str, Exercise], sandbox: Sandbox) -> None:
-        self.student, self.known, self._sandbox = student, known, sandbox
+        self.student, self.known, self.sandbox = student, known, StudentSandbox(sandbox)
+        self._teachers_exercises = sandbox.teachers_exercises.keys()
         self.handed_in: LessonOfExercise = {}  # the exercises that the notebooks are meant to answer
         self.attempted: set[str] = set()  # the lessons in which they have written an answer
         self.faults: list[str] = []
@@ -50,9 +54,11 @@ class StudentWork:
         self._unrun: dict[str, list[Try]] = defaultdict(list)
         self._best: dict[str, Try] = {}
         self._repeats: dict[str, list[str]] = defaultdict(list)  # by file: what an earlier file answers too
+        deadline = process_time() + READING_SECONDS
         for file in student.notebooks:
             try:
-                self._read(file)
+                with time_limit(deadline - process_time()):
+                    self._read(file)
             except (ValueError, RecursionError) as error:
                 self.faults.append(f"{file.path.name}: {error}")
                 for name, lesson in exercises_named_by(file.path.name).items():
@@ -62,17 +68,19 @@ class StudentWork:
             self.faults.append(f"There is no notebook to read, only {student.others[0].path.name}.")
 
     def _read(self, file: File) -> None:
-        notebook, teachers_exercises = read_notebook(file.read()), self._sandbox.teachers_exercises.keys()
+        notebook, teachers_exercises = read_notebook(file.read()), self._teachers_exercises
         work = work_in(notebook, file.path.name)
         if not work and not teachers_exercises & (notebook.defined | notebook.checked):
             if is_start_page(notebook):
                 return
             raise ValueError("It is a notebook, but has none of the course's exercises.")
         modules = self._modules_beside(file)
-        for name, lesson in (work | dict.fromkeys(teachers_exercises, TEACHERS_LESSON)).items():
+        work |= dict.fromkeys(teachers_exercises, TEACHERS_LESSON)
+        answers = {name: versions(name, notebook, modules) for name in work}
+        for name, lesson in work.items():
             self.handed_in[name] = lesson
             self._unrun[name].append(self._without_running(name, notebook))
-            if found := versions(name, notebook, modules):
+            if found := answers[name]:
                 if name in self.tries:
                     self._repeats[file.path.name].append(name)
                 self.tries[name] += [(program, modules) for program in found]
@@ -111,9 +119,8 @@ class StudentWork:
         """Give the version with the best verdict, for one of the exercises in `handed_in`."""
         if name not in self._best:
             tried, seconds = [], list[float]()
-            self._best[name] = Try(
-                unsolved(name)
-            )  # while it is marked, in case two answers ask for each other
+            # This stands in while the answer is marked, in case two answers ask for each other.
+            self._best[name] = Try(unsolved(name))
             for each in self._tried(name, seconds):
                 tried.append(each)
                 if each.verdict.result == "passed" or sum(seconds) > MOST_SECONDS:
@@ -145,6 +152,5 @@ class StudentWork:
     def _judged(self, program: Program, modules: Modules, seconds: list[float]) -> Verdict:
         if len(code_in(program, modules)) > MOST_CODE:
             return said("unreadable", TOO_MUCH_CODE)
-        return SandboxJudge(self.known[program.name], modules, sandbox=self._sandbox, seconds=seconds)(
-            program
-        )
+        judge = SandboxJudge(self.known[program.name], modules, sandbox=self.sandbox, seconds=seconds)
+        return judge(program)

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import sys
+from contextlib import closing, nullcontext
 from copy import copy
 from functools import cache
 from pathlib import Path
@@ -21,7 +22,7 @@ from bpe_course.answers.judging import Judge
 from bpe_course.answers.marking_limits import PACKAGES, STANDARD
 from bpe_course.answers.program import Program
 from bpe_course.classroom.grading import sandbox as the_sandbox
-from bpe_course.classroom.grading.sandbox import Sandbox, SandboxJudge, image, instance
+from bpe_course.classroom.grading.sandbox import Sandbox, SandboxJudge, StudentSandbox, image, instance
 from bpe_course.classroom.grading.sandbox.replies import Replies
 from bpe_course.cli import main
 from bpe_course.exercises.catalogue import our_exercises
@@ -37,9 +38,21 @@ sweep = pytest.mark.sweep
 SECRET = "marker-7f3a"
 
 
-def judged(code, name="count_pairs", **options):
-    judge = SandboxJudge(our_exercises()[name], **{"finds_cause": False, "sandbox": Sandbox()} | options)
-    return judge(Program.of(name, statements_in(code)))
+def judged(code, name="count_pairs", sandbox=None, finds_cause=False):
+    with nullcontext(sandbox) if sandbox else closing(StudentSandbox(Sandbox())) as own:
+        judge = SandboxJudge(our_exercises()[name], finds_cause=finds_cause, sandbox=own)
+        return judge(Program.of(name, statements_in(code)))
+
+
+@pytest.fixture
+def student():
+    """One student's sandbox, for several answers in a row."""
+    with closing(StudentSandbox(Sandbox())) as sandbox:
+        yield sandbox
+
+
+def denos():
+    return [child.pid for child in psutil.Process().children() if "deno" in child.name()]
 
 
 def doing(body):
@@ -135,13 +148,49 @@ def test_deno_refuses_the_same_to_javascript_that_got_past_pyodide(markers, tmp_
 
 
 @sweep
-def test_an_answer_leaves_nothing_for_the_next():
-    spoil = "import bpe_course.exercises.trial as t, builtins\nt.same = lambda a, b: False\nopen('/tmp/note', 'w')"
-    shared = Sandbox()
-    assert judged(doing(spoil), sandbox=shared).result == "failed"
-    assert (
-        judged(doing("import os\nassert not os.path.exists('/tmp/note')"), sandbox=shared).result == "passed"
-    )
+def test_a_students_answers_share_a_process_but_not_its_python(student):
+    spoil = "import bpe_course.exercises.trial as t\nt.same = lambda a, b: False"
+    assert judged(doing(spoil), sandbox=student).result == "failed"
+    first = denos()
+    assert judged(COUNT, sandbox=student).result == "passed"
+    assert denos() == first != []
+
+
+@sweep
+def test_a_classmate_finds_nothing_that_an_answer_left():
+    marking = Sandbox()
+    with closing(StudentSandbox(marking)) as ann, closing(StudentSandbox(marking)) as bo:
+        assert judged(doing("open('/tmp/note', 'w').close()"), sandbox=ann).result == "passed"
+        assert (
+            judged(doing("import os\nassert not os.path.exists('/tmp/note')"), sandbox=bo).result == "passed"
+        )
+
+
+SEND = "import sys\nframe = sys._getframe()\nwhile 'send' not in frame.f_locals: frame = frame.f_back\nsend = frame.f_locals['send']\n"  # fmt: skip
+
+
+@sweep
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        "import numpy",
+        "import sys, pyodide_js\nsys.kept = pyodide_js.FS",
+        "import sys\nsys.kept = open('left open', 'w')",
+        "import sys\nsys.kept = b'x' * 50_000_000",
+        "import os\nos.close(1)",
+        "import shutil\nshutil.rmtree('/tmp')",
+        "import os\nos._exit(0)",
+        f"{SEND}send('[\"finished\", null]')\nsend('ready')\nsend('[\"finished\", null]')\nraise SystemExit",
+        f"{SEND}send('[\"finished\", null]')\nwhile True: pass",
+    ],
+)
+def test_whatever_an_answer_does_to_its_process_the_next_answer_is_judged_rightly(
+    student, monkeypatch, earlier
+):
+    monkeypatch.setattr(isolation, "STEP_SECONDS", 1.5)
+    judged(doing(earlier), sandbox=student)
+    later = "import pyodide_js, numpy\nassert pyodide_js.FS.cwd() and not any(bytes(10**5))"
+    assert judged(doing(later), sandbox=student).result == "passed"
 
 
 @sweep
@@ -169,9 +218,6 @@ def test_time_memory_output_and_disk_are_bounded(monkeypatch, body, says):
     assert verdict.result == "failed" and re.search(says, as_text(verdict.feedback))
 
 
-SEND = "import sys\nframe = sys._getframe()\nwhile 'send' not in frame.f_locals: frame = frame.f_back\nsend = frame.f_locals['send']\n"  # fmt: skip
-
-
 @sweep
 @pytest.mark.parametrize("line", ["'[\"working\", null]'", "'x' * 10**5", "'x' * 10**7"])
 def test_an_answer_that_keeps_reporting_is_ended(monkeypatch, line):
@@ -192,7 +238,7 @@ def test_only_plain_data_comes_back():
 
 
 @sweep
-def test_feedback_is_the_same_as_checks_and_survives_the_cleaning():
+def test_feedback_is_the_same_as_checks_and_survives_the_cleaning(student):
     answers = [
         WRONG,
         doing("print('a\\tb')\n1 / 0"),
@@ -200,22 +246,22 @@ def test_feedback_is_the_same_as_checks_and_survives_the_cleaning():
     ]
     for program in (Program.of("count_pairs", statements_in(code)) for code in answers):
         exercise = our_exercises()["count_pairs"]
-        ours, checks = SandboxJudge(exercise, sandbox=Sandbox())(program), Judge(exercise)(program)
+        ours, checks = SandboxJudge(exercise, sandbox=student)(program), Judge(exercise)(program)
         assert as_text(ours.feedback) == as_text(checks.feedback)
         assert re.findall(r"<\w+|[\w-]+:(?=[^<]*\">)", ours.feedback.replace("<tbody>", "")) == re.findall(r"<\w+|[\w-]+:(?=[^<]*\">)", checks.feedback)  # fmt: skip
 
 
 @sweep
-def test_every_lessons_solution_is_right_in_the_sandbox():
+def test_every_lessons_solution_is_right_in_the_sandbox(student):
     lessons = [name for name, exercise in our_exercises().items() if not exercise.secret]
-    assert {judged(f"{name} = yours({name!r})", name).result for name in lessons} == {"borrowed"}
+    assert {judged(f"{name} = yours({name!r})", name, student).result for name in lessons} == {"borrowed"}
 
 
 @sweep
-def test_a_right_project_earns_every_stage_and_a_slow_trainer_does_not():
+def test_a_right_project_earns_every_stage_and_a_slow_trainer_does_not(student):
     code = Path(project_answer.__file__).read_text(encoding="utf-8")
     stages = [name for name, exercise in our_exercises().items() if exercise.secret]
-    assert {name: judged(code, name).result for name in stages} == dict.fromkeys(stages, "passed")
+    assert {name: judged(code, name, student).result for name in stages} == dict.fromkeys(stages, "passed")
     slow = judged(f"{code}\ndef train_fast(t, n, s):\n    return train_merges(t, n, s)", "train_fast")  # fmt: skip
     assert "too slow" in slow.diagnosis
 
@@ -293,10 +339,10 @@ def test_a_full_disk_stops_the_marking(marking, monkeypatch, full_for):
 def test_a_sandbox_that_is_killed_from_outside_costs_no_student_a_mark(marking, monkeypatch, kills, status):
     left, real = iter(range(kills)), instance.Instance._read
 
-    def read(self, take):
+    def read(self, job):
         if next(left, None) is not None:
             self._deno.kill()
-        real(self, take)
+        real(self, job)
 
     monkeypatch.setattr(instance.Instance, "_read", read)
     ended, error, written = marking()
@@ -309,9 +355,9 @@ def test_cancelling_ends_a_job_at_once():
     shared = Sandbox()
     shared.get_ready_for(our_exercises()["count_pairs"])
     Thread(target=lambda: (sleep(1), shared.cancelled.set())).start()
-    with pytest.raises(InterruptedError):
-        judged(doing("while True: pass"), sandbox=shared)
-    assert not [child for child in psutil.Process().children() if "deno" in child.name()]
+    with pytest.raises(InterruptedError), closing(StudentSandbox(shared)) as own:
+        judged(doing("while True: pass"), sandbox=own)
+    assert not denos()
 
 
 @sweep

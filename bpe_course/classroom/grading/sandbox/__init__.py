@@ -1,10 +1,11 @@
 """The sandbox in which students' code is marked: Pyodide, inside a Deno that has no permissions.
 
-Every version of every answer gets a new process, so nothing that one leaves behind can reach another.
+No two students share a process or a result, so nothing that one student's code does can change another's mark.
 """
 
 import io
 import pickle
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
@@ -21,10 +22,10 @@ from ....exercises.catalogue import teachers_exercises
 from ....exercises.exercise import Case, Exercise, Function
 from ....stand_ins import regex_classes
 from .image import QUICK_TO_RUN, QUICK_TO_START, Image, SandboxFailure
-from .instance import Instance, JobRefused, Limits
+from .instance import Instance, Job, JobRefused
 from .replies import Replies
 
-__all__ = ["Sandbox", "SandboxFailure", "SandboxJudge"]
+__all__ = ["Sandbox", "SandboxFailure", "SandboxJudge", "StudentSandbox"]
 
 PATIENCE = 3  # one call gets this many times as long as in `check`, since Python is slower as WebAssembly
 JOB_SECONDS = 300  # of the processor, for one version of an answer
@@ -38,12 +39,11 @@ _image = cache(Image)
 
 
 class Sandbox:
-    """Runs the jobs of one marking. Raises SandboxFailure if it cannot, and never runs one anywhere else."""
+    """What all the students of one marking have in common: the teacher's exercises, and the signal to stop."""
 
     def __init__(self, teachers_file: Path | None = None) -> None:
         self.teachers_exercises = teachers_exercises(teachers_file) if teachers_file else {}
-        self._teachers_code = read_text(teachers_file) if teachers_file else ""
-        self._done: dict[bytes, tuple[isolation.Run, float]] = {}  # equal jobs have equal results
+        self.teachers_code = read_text(teachers_file) if teachers_file else ""
         self.cancelled = Event()  # set it to end every job at once
 
     def get_ready_for(self, exercise: Exercise) -> None:
@@ -56,7 +56,8 @@ class Sandbox:
         """Say why an exercise fails in the sandbox though it works outside, or give nothing."""
         solution = Program(exercise.name, (Statement(f"{exercise.name} = yours({exercise.name!r})\n"),))
         try:
-            verdict = SandboxJudge(exercise, finds_cause=False, sandbox=self)(solution)
+            with closing(StudentSandbox(self)) as own:
+                verdict = SandboxJudge(exercise, finds_cause=False, sandbox=own)(solution)
         except JobRefused as error:
             return f"It cannot be loaded there: {error}"
         if (
@@ -66,32 +67,58 @@ class Sandbox:
             return f"Its own solution fails there: {verdict.diagnosis}"
         return ""
 
+
+class StudentSandbox:
+    """Runs one student's jobs. Raises SandboxFailure if it cannot, and never runs one anywhere else.
+
+    Starting a process takes longer than most jobs do, so one process serves as many of them as it can.
+    """
+
+    def __init__(self, marking: Sandbox) -> None:
+        self._marking = marking
+        self._instance: Instance | None = None
+        self._compiler = ""
+        self._done: dict[bytes, tuple[isolation.Run, float]] = {}  # equal jobs have equal results
+
     def run(
         self, judge: Judge, answer: Program, cases: list[Case], patience: float
     ) -> tuple[isolation.Run, float]:
-        """Run a judge's steps in a new process. Give the outcome, and the seconds that it used of the processor."""
-        teachers_code = self._teachers_code if answer.name in self.teachers_exercises else ""
+        """Run a judge's steps in a fresh Python. Give the outcome, and the seconds that it used of the processor."""
+        teachers_code = self._marking.teachers_code if answer.name in self._marking.teachers_exercises else ""
         classes = regex_classes(code_in(answer, judge.modules) + teachers_code)
-        job = pickle.dumps(
+        data = pickle.dumps(
             (answer, _if_plain(cases), dict(judge.modules), teachers_code, classes, judge.finds_cause)
         )
-        if (key := sha256(job + str(patience).encode()).digest()) in self._done:
+        if (key := sha256(data + str(patience).encode()).digest()) in self._done:
             return self._done[key]
         compiler = QUICK_TO_RUN if judge.exercise.patience > 1 else QUICK_TO_START
-        limits = Limits(patience * isolation.STEP_SECONDS, JOB_SECONDS)
-        for _ in range(2):  # something else on this computer may have ended the first try
-            replies, instance = (
-                Replies(answer, cases),
-                Instance(_image().start(compiler), limits, self.cancelled),
+        # An earlier job may have spoiled the process, or something else on this computer may end it.
+        for _ in range(2 + self._has_instance_with(compiler)):
+            job = Job(data, Replies(answer, cases), patience * isolation.STEP_SECONDS, JOB_SECONDS)
+            instance = self._instance = self._instance or Instance(
+                _image().start(compiler), self._marking.cancelled
             )
-            instance.run(job, replies.take)
-            if instance.has_ended_well:
+            if instance.run(job):
                 break
+            self.close()
         else:
             instance.blame_the_computer_unless_it_crashed()
-        stack = replies.stack or [("", 0)]  # to the judge, a stack is the sign that time ran out
-        ran = isolation.Run([replies.last], replies.finished, stack if instance.is_overdue else [])
-        return self._done.setdefault(key, (ran, instance.seconds))
+        stack = job.replies.stack or [("", 0)]  # to the judge, a stack is the sign that time ran out
+        ran = isolation.Run([job.replies.last], job.replies.finished, stack if job.is_overdue else [])
+        return self._done.setdefault(key, (ran, job.seconds))
+
+    def _has_instance_with(self, compiler: str) -> bool:
+        """Say whether the last job's process can run the next one. If it cannot, end it."""
+        if not (self._instance and self._instance.can_go_on and compiler == self._compiler):
+            self.close()
+        self._compiler = compiler
+        return self._instance is not None
+
+    def close(self) -> None:
+        """End the process, if there is one."""
+        if self._instance:
+            self._instance.close()
+        self._instance = None
 
 
 @dataclass(frozen=True)
@@ -100,7 +127,7 @@ class SandboxJudge(Judge):
 
     tries_at_size: bool = False
     patience: float = PATIENCE
-    sandbox: Sandbox = field(kw_only=True)
+    sandbox: StudentSandbox = field(kw_only=True)
     seconds: list[float] = field(default_factory=list)  # each job adds the processor's time that it used
 
     def run(self, answer: Program | Function, cases: list[Case], patience: float) -> isolation.Run:

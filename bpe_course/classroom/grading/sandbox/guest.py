@@ -6,6 +6,7 @@ It is copied into the sandbox as the module `bpe_guest`.
 import builtins
 import gc
 import json
+import os
 import pickle
 import signal
 import sys
@@ -14,10 +15,12 @@ import traceback
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
+from tempfile import mkdtemp
 from types import FrameType
 from typing import Any
 
 MOST_MEMORY = 512 * 2**20  # bytes
+JOB_FILE = "/job"
 DEEPEST_STACK = 50  # frames that are reported
 
 _clock: list[Callable[[], float]] = [time.perf_counter]
@@ -31,19 +34,28 @@ def get_ready() -> None:
         import_module(name)
     sys.modules["bpe_course.exercises.catalogue"].our_exercises()
     vars(builtins)["display"] = print  # a notebook has it without an import
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # until `serve` has a use for it
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # until a job has a use for it
     gc.collect()
 
 
-def serve(job: Any, send: Callable[[str], None], processor_seconds: Callable[[], float]) -> None:
-    """Judge one answer. The first line that is sent says "ready", or why not, before any of the student's code runs."""
+def server(send: Callable[[str], None], processor_seconds: Callable[[], float]) -> Callable[[], bool]:
+    """Take the two functions that JavaScript lends, and give the one that it calls for each job."""
     _clock[0] = processor_seconds
-    program, *setting = pickle.loads(job.to_bytes())
+    return lambda: _serve(send)
+
+
+def _serve(send: Callable[[str], None]) -> bool:
+    """Judge the answer in JOB_FILE, and say whether it could be begun.
+
+    The first line that is sent says "ready", or why not, before any of the student's code runs.
+    """
+    os.chdir(mkdtemp())
+    program, *setting = pickle.loads(Path(JOB_FILE).read_bytes())
     try:
         steps = _steps(program, *setting)
     except Exception as error:
         send(f"{error}".replace("\n", " ") or type(error).__name__)
-        return
+        return False
 
     def report_stack(_: int, frame: FrameType | None) -> None:
         stack = [(each.f_code.co_filename, line or 0) for each, line in traceback.walk_stack(frame)]
@@ -53,7 +65,9 @@ def serve(job: Any, send: Callable[[str], None], processor_seconds: Callable[[],
     signal.signal(signal.SIGINT, report_stack)
     for step in steps:
         send(json.dumps(_as_plain_data(step, program.statements)))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # or a report could be taken for the next job's first line
     send(json.dumps(["finished", None]))
+    return True
 
 
 def _steps(

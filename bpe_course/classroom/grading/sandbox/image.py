@@ -17,15 +17,10 @@ from ...site_packages import SITE_PACKAGES, Files, course_files, library_files
 HERE = Path(__file__).parent
 LONGEST_START = 600  # seconds
 WALLS = [
-    "--no-prompt",
-    "--no-config",
-    "--no-lock",
-    "--no-remote",
-    "--no-npm",
-    "--no-code-cache",
+    *(f"--no-{feature}" for feature in ["prompt", "config", "lock", "remote", "npm", "code-cache"]),
+    *(f"--deny-{right}" for right in ["write", "net", "env", "sys", "run", "ffi", "import"]),
     "--allow-read=.",
 ]
-WALLS += [f"--deny-{right}" for right in ["write", "net", "env", "sys", "run", "ffi", "import"]]
 # Python cannot have JavaScript compiled, and has room to recurse as deeply as it does outside.
 ENGINE = "--disallow-code-generation-from-strings,--stack-size=3800"
 # V8 has two compilers. It usually moves from one to the other as it runs, which would upset a timed exercise.
@@ -76,7 +71,7 @@ class Image:
         return image
 
     def start(self, compiler: str) -> "subprocess.Popen[bytes]":
-        """Start a Deno that may read this folder, and nothing else. It waits for its job on stdin."""
+        """Start a Deno that may read this folder, and nothing else. It waits for jobs on stdin."""
         command = [str(self._deno), "run", *WALLS, f"--v8-flags={ENGINE},{compiler}", "instance.js"]
         # Deno lets any code store data in its own folders. These lie inside a file, so they cannot be made.
         settings = dict.fromkeys(

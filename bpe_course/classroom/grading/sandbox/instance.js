@@ -1,8 +1,8 @@
-// One Python, which judges one answer and then ends. Given no answer, it makes the image that the others start from.
+// One Python, which judges one student's answers. Given no answer, it makes the image that the others start from.
 //
 // An image has a snapshot of Python's memory with the course imported, and the files of site-packages.
-// Starting from one is many times quicker, which is what lets every answer have a Python of its own.
-import { exit, image, job, lock, processorSeconds, write } from "./walls.js";
+// Starting from one is many times quicker, which is what lets every student have a Python of their own.
+import { exit, image, lock, processorSeconds, read, write } from "./walls.js";
 
 const { loadPyodide } = await import("./pyodide.mjs");
 const { default: createPyodideModule } = await import("./pyodide.asm.mjs");
@@ -78,10 +78,10 @@ function limitMemory(memory, mostBytes) {
 
 // Python asks an "interrupt buffer" for a signal every few steps. This one has a signal for it now and then.
 function signalRegularly(python) {
-  let last = performance.now();
+  let [last, asked] = [performance.now(), 0];
   python.setInterruptBuffer({
     get 0() {
-      if (performance.now() - last < LOOK_EVERY) return 0;
+      if (++asked % 64 || performance.now() - last < LOOK_EVERY) return 0; // the clock is slow to read
       last = performance.now();
       return SIGINT;
     },
@@ -97,18 +97,38 @@ function send(line) {
   }
 }
 
-async function judge() {
+function nextJob() {
+  const length = read(4);
+  return length && read(new DataView(length.buffer).getUint32(0, true));
+}
+
+// What Python can change outside its own memory: compiled libraries, the JavaScript objects it holds, and open files.
+function outsideMemory({ _module: { wasmTable, _hiwire_num_refs }, FS }) {
+  return `${wasmTable.length} ${_hiwire_num_refs()} ${FS.streams.flatMap((file) => file?.path ?? [])}`;
+}
+
+// After each job, Python's memory is put back as it was, so that no answer depends on the one before.
+// If a job has changed anything that this cannot undo, the process ends, and the next job gets a new one.
+async function judge(job) {
   const [[, snapshot], ...files] = unpack(image);
   const python = await startPython(files, { _loadSnapshot: snapshot });
-  const guest = python.pyimport("bpe_guest");
-  limitMemory(python._module.memory, guest.MOST_MEMORY);
+  const { server, JOB_FILE, MOST_MEMORY } = python.pyimport("bpe_guest");
+  const serve = server(send, processorSeconds);
+  const { memory } = python._module;
+  limitMemory(memory, MOST_MEMORY);
   signalRegularly(python);
+  const [freshMemory, freshOutside] = [new Uint8Array(memory.buffer).slice(), outsideMemory(python)];
   try {
-    guest.serve(job, send, processorSeconds);
+    for (; job; job = nextJob()) {
+      python.FS.writeFile(JOB_FILE, job);
+      if (!serve() || outsideMemory(python) !== freshOutside) break;
+      new Uint8Array(memory.buffer).set(freshMemory);
+    }
   } catch {
     // The answer ended Python, as os._exit does. The marker can tell, since no last message came.
   }
 }
 
-await (job.length ? judge() : makeImage());
+const job = nextJob();
+await (job ? judge(job) : makeImage());
 exit(0);

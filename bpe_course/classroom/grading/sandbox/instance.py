@@ -1,20 +1,20 @@
-"""Running one job in one sandboxed Python, and ending it if it takes too much time, memory or output."""
+"""One sandboxed process: giving it jobs, and ending it if a job takes too much time, memory or output."""
 
 import signal
 import subprocess
-from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from threading import Event, Thread
-from time import sleep
-from typing import NamedTuple
 
 import psutil
 
 from ....answers.watchdog import LEAST_SHARE
 from .guest import MOST_MEMORY
 from .image import LONGEST_START, SandboxFailure, cannot_start, last_words
+from .replies import Replies
 
 MOST_RESIDENT = MOST_MEMORY + 384 * 2**20  # bytes for all of Deno, with the files that Python has written
+MOST_TO_GO_ON = 384 * 2**20  # bytes. A larger process would leave its next job short of memory.
 LONGEST_LINE, MOST_OUTPUT = 2**20, 2**26  # bytes
 TICK = 0.05  # seconds between two looks at the process
 READY = b"ready\n"
@@ -28,53 +28,78 @@ class JobRefused(SandboxFailure):
     """The sandbox started, but could not load the exercise."""
 
 
-class Limits(NamedTuple):
-    """How many seconds of the processor a job may use."""
+@dataclass
+class Job:
+    """One answer to judge, with its limits and what it has used so far. Seconds are the processor's."""
 
-    step: float
-    whole: float
+    data: bytes
+    replies: Replies
+    most_for_a_step: float
+    most_in_all: float
+    steps: int = 0  # it stays 0 until the student's code may run
+    seconds: float = 0.0
+    is_overdue: bool = False
+    is_over_a_limit: bool = False
 
 
 class Instance:
-    """One Deno process, with the thread that watches it."""
+    """One Deno process, with the threads that watch it."""
 
-    def __init__(self, deno: "subprocess.Popen[bytes]", limits: Limits, cancelled: Event) -> None:
-        self._deno, self._limits, self._cancelled = deno, limits, cancelled
-        self._steps = 0  # it stays 0 until the student's code may run
+    def __init__(self, deno: "subprocess.Popen[bytes]", cancelled: Event) -> None:
+        self._deno, self._cancelled, self._closed = deno, cancelled, Event()
+        self._job: Job | None = None
         self._complaint = b""
-        self._is_over_a_limit = False
-        self.is_overdue = False
-        self.seconds = 0.0  # of the processor
+        self._is_new = True
+        self._helpers = [Thread(target=work, daemon=True) for work in (self._watch, self._listen)]
+        for helper in self._helpers:
+            helper.start()
 
-    def run(self, job: bytes, take: Callable[[bytes], bool]) -> None:
-        """Run the job, and give `take` each line that comes back. `take` says whether the line begins a new step."""
-        helpers = [Thread(target=work, daemon=True) for work in (self._watch, self._listen)]
-        with self._deno as deno:
-            assert deno.stdin and deno.stdout
-            try:
-                for helper in helpers:
-                    helper.start()
-                with suppress(OSError), deno.stdin:  # it may have ended already
-                    deno.stdin.write(job)
-                if (greeting := deno.stdout.readline(LONGEST_LINE)) == READY:
-                    self._steps = 1
-                    self._read(take)
-                deno.wait()
-            finally:
-                deno.kill()
-                for helper in filter(Thread.is_alive, helpers):
-                    helper.join()
+    def run(self, job: Job) -> bool:
+        """Run a job, and say whether its outcome stands: it ended by itself, or was ended for going over a limit.
+
+        Raises SandboxFailure if a new process cannot begin the job. One that has run a student's code never
+        raises that, or the code could stop the whole marking.
+        """
+        assert self._deno.stdin and self._deno.stdout
+        was_new, self._is_new = self._is_new, False
+        job.steps, self._job = int(not was_new), job
+        with suppress(OSError):  # it may have ended already
+            self._deno.stdin.write(len(job.data).to_bytes(4, "little") + job.data)
+            self._deno.stdin.flush()
+        greeting = self._deno.stdout.readline(LONGEST_LINE)
+        if greeting == READY:
+            job.steps += 1
+            self._read(job)
+        if not job.replies.finished and (was_new or greeting == READY):
+            self._deno.wait()
+        self._job = None
         if self._cancelled.is_set():
             raise InterruptedError
-        if not self._steps and greeting:
-            raise JobRefused(greeting.decode(errors="replace").strip())
-        if not self._steps:
-            raise cannot_start(last_words(self._complaint, deno.returncode))
+        if greeting == READY:
+            return job.replies.finished or job.is_over_a_limit or self._deno.returncode == 0
+        if was_new:
+            self.close()
+            if greeting:
+                raise JobRefused(greeting.decode(errors="replace").strip())
+            raise cannot_start(last_words(self._complaint, self._deno.returncode))
+        return False
 
     @property
-    def has_ended_well(self) -> bool:
-        """Whether the job ended by itself, or was ended for going over a limit."""
-        return self._is_over_a_limit or self._deno.returncode == 0
+    def can_go_on(self) -> bool:
+        """Whether it is fit for another job."""
+        with suppress(psutil.Error):
+            return self._deno.poll() is None and _memory_of(self._deno.pid) < MOST_TO_GO_ON
+        return False
+
+    def close(self) -> None:
+        """End the process, and wait for it."""
+        self._closed.set()
+        self._deno.kill()
+        for helper in self._helpers:
+            helper.join()
+        with suppress(OSError), self._deno:  # this closes its pipes
+            pass
+        self._deno.wait()
 
     def blame_the_computer_unless_it_crashed(self) -> None:
         """Raise SandboxFailure for an end that no answer can bring about, such as being killed."""
@@ -85,13 +110,13 @@ class Instance:
                 f"which usually means that this computer is short of memory. {last_words(self._complaint, status)}"
             )
 
-    def _read(self, take: Callable[[bytes], bool]) -> None:
+    def _read(self, job: Job) -> None:
         assert self._deno.stdout
         room = MOST_OUTPUT
-        while line := self._deno.stdout.readline(LONGEST_LINE):
+        while not job.replies.finished and (line := self._deno.stdout.readline(LONGEST_LINE)):
             if len(line) == LONGEST_LINE or (room := room - len(line)) < 0:
-                return self._end()
-            self._steps += take(line)
+                return self._end(job)
+            job.steps += job.replies.take(line)
 
     def _listen(self) -> None:
         """Keep the start of what Deno complains of. The rest is read too, or Deno would wait for ever."""
@@ -102,30 +127,30 @@ class Instance:
 
     def _watch(self) -> None:
         """Count the processor's time, so that a busy computer fails no answer, and the time in which it only waits."""
-        steps, begun, waited = 0, 0.0, 0.0
+        steps, total, in_step = (0, 0), 0.0, 0.0
         with suppress(psutil.Error):
             process = psutil.Process(self._deno.pid)
-            while self._deno.poll() is None:
-                before, self.seconds = self.seconds, sum(process.cpu_times()[:2])
-                if steps != self._steps:
-                    steps, begun, waited = self._steps, self.seconds, 0.0
-                is_idle = (
-                    self.seconds - before < TICK * LEAST_SHARE and process.status() != psutil.STATUS_RUNNING
-                )
-                waited += TICK * is_idle
-                if steps:
-                    self.is_overdue = self.seconds - begun + waited > self._limits.step
-                    self.is_overdue |= self.seconds + waited > self._limits.whole
-                is_stuck = not steps and self.seconds + waited > LONGEST_START
-                if (
-                    self.is_overdue
-                    or is_stuck
-                    or process.memory_info().rss > MOST_RESIDENT
-                    or self._cancelled.is_set()
-                ):
-                    return self._end()
-                sleep(TICK)
+            while not self._closed.wait(TICK):
+                job, used = self._job, sum(process.cpu_times()[:2]) - total
+                total += used
+                if _memory_of(process.pid) > MOST_RESIDENT or self._cancelled.is_set():
+                    return self._end(job)
+                if job:
+                    is_idle = used < TICK * LEAST_SHARE and process.status() != psutil.STATUS_RUNNING
+                    spent = used + TICK * is_idle
+                    job.seconds += spent
+                    in_step = in_step + spent if steps == (id(job), job.steps) else 0.0
+                    steps = id(job), job.steps
+                    most = job.most_for_a_step if job.steps else LONGEST_START
+                    if in_step > most or (job.steps and job.seconds > job.most_in_all):
+                        job.is_overdue = True
+                        return self._end(job)
 
-    def _end(self) -> None:
-        self._is_over_a_limit = True
+    def _end(self, job: Job | None) -> None:
+        if job:
+            job.is_over_a_limit = True
         self._deno.kill()
+
+
+def _memory_of(process: int) -> int:
+    return psutil.Process(process).memory_info().rss

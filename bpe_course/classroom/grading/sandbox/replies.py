@@ -18,30 +18,15 @@ from ....views.markup import Html
 
 LONGEST_DIAGNOSIS = 1000  # characters
 # What the course's feedback is made of. Nothing here can run, load anything, or leave its place on the page.
-TAGS = {
-    "b",
-    "br",
-    "code",
-    "details",
-    "div",
-    "i",
-    "pre",
-    "small",
-    "span",
-    "summary",
-    "table",
-    "tbody",
-    "td",
-    "th",
-    "tr",
-    "u",
-}
+TAGS = "b br code details div i pre small span summary table tbody td th tr u".split()  # noqa: SIM905
 STYLES = """
     background-color border border-bottom border-collapse border-left border-radius color cursor display font-family
     font-size font-style line-height margin margin-right min-width overflow-wrap padding table-layout text-align
     unicode-bidi vertical-align white-space
 """.split()  # noqa: SIM905
-_CLEANER = nh3.Cleaner(TAGS, attributes={"*": {"style", "title", "dir"}}, filter_style_properties={*STYLES})
+_CLEANER = nh3.Cleaner(
+    {*TAGS}, attributes={"*": {"style", "title", "dir"}}, filter_style_properties={*STYLES}
+)
 
 
 class Replies:

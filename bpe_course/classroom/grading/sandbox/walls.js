@@ -9,10 +9,18 @@ const { stdin, stdout, exit } = Deno;
 const usage = process.threadCpuUsage.bind(process);
 
 export { exit };
-export const job = new Uint8Array(await new Response(stdin.readable).arrayBuffer());
 const files = ["pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json", "image"];
 export const [wasm, standardLibrary, lock, image] = files.map((name) => Deno.readFileSync(name));
 Deno.permissions.revokeSync({ name: "read" });
+
+// Gives the next `length` bytes from the marker, or null if it has no more.
+export function read(length) {
+  const bytes = new Uint8Array(length);
+  for (let got = 0, more; got < length; got += more) {
+    if (!(more = stdin.readSync(bytes.subarray(got)))) return null;
+  }
+  return bytes;
+}
 
 export function write(bytes) {
   for (let sent = 0; sent < bytes.length; ) sent += stdout.writeSync(bytes.subarray(sent));

@@ -13,6 +13,7 @@ from typing import IO
 from ....exercises.catalogue import TEACHERS_FILE
 from ..assignment import work_in
 from ..reading import read_notebook
+from ..time_limit import time_limit
 from .names import lessons_named_by
 
 LARGEST_FILE = 100 * 2**20  # bytes
@@ -78,7 +79,7 @@ class File:
     @cached_property
     def contents(self) -> tuple[frozenset[str], frozenset[str]] | None:
         """The notebook's lessons and the names of its functions, or None if it cannot be read."""
-        with suppress(ValueError), blame(self.path):
+        with suppress(ValueError), blame(self.path), time_limit():
             notebook = read_notebook(self.read())
             return frozenset(work_in(notebook, "").values()), frozenset(notebook.defined | notebook.checked)
         return None
