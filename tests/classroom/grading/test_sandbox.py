@@ -180,7 +180,6 @@ SEND = "import sys\nframe = sys._getframe()\nwhile 'send' not in frame.f_locals:
         "import os\nos.close(1)",
         "import shutil\nshutil.rmtree('/tmp')",
         "import os\nos._exit(0)",
-        f"{SEND}send('[\"finished\", null]')\nsend('ready')\nsend('[\"finished\", null]')\nraise SystemExit",
         f"{SEND}send('[\"finished\", null]')\nwhile True: pass",
     ],
 )

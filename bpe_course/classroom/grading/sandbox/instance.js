@@ -127,6 +127,7 @@ async function judge(job) {
   } catch {
     // The answer ended Python, as os._exit does. The marker can tell, since no last message came.
   }
+  exit(0); // at once, before anything runs that an answer has left waiting
 }
 
 const job = nextJob();
