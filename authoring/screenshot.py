@@ -14,11 +14,11 @@ from .sample_class import write_class
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 WIDTH = 940
 PAGES = {  # for each picture: the page, and how many pixels of its top to show
-    "class.png": ("marks-feedback/index.html", 900),
-    "student.png": ("marks-feedback/students/ann-lee.html", 800),
-    "studies.png": ("project-feedback/studies.html", 1200),
-    "quiz.png": ("quiz/papers.html", 800),
-    "quiz-key.png": ("quiz/answers.html", 900),
+    "class.png": ("marks-feedback/index.html", 735),
+    "student.png": ("marks-feedback/students/ann-lee.html", 720),
+    "studies.png": ("project-feedback/studies.html", 1275),
+    "quiz.png": ("quiz/papers.html", 785),
+    "quiz-key.png": ("quiz/answers.html", 888),
 }
 
 
