@@ -226,7 +226,8 @@ def main(arguments: "list[str]") -> int:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     # On macOS, iCloud hides the file that leads .venv to this folder, and Python then skips it.
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
-    child = subprocess.Popen([PYTHON, "-m", *command], cwd=ROOT if testing else None)
+    # With -P, Python imports nothing from the working folder, which may hold students' files.
+    child = subprocess.Popen([PYTHON, "-P", "-m", *command], cwd=ROOT if testing else None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the child too, and is for it to answer
     signal.signal(signal.SIGTERM, lambda *_: child.terminate())
     return child.wait()

@@ -58,6 +58,17 @@ def as_imported(statements: Sequence[Statement]) -> list[Statement]:
     ]
 
 
+def imported_by(code: str, modules: Modules) -> list[str]:
+    """Name the learner's files that this code may import, and those that they import in turn."""
+    found, texts = list[str](), [code]
+    for text in texts:  # the list grows as files are found
+        lines = " ".join(line.partition("#")[0] for line in text.splitlines() if "import" in line)
+        new = sorted({f"{word}.py" for word in re.findall(r"\w+", lines)} & modules.keys() - {*found})
+        found += new
+        texts += [modules[name].decode(errors="replace") for name in new]
+    return found
+
+
 def with_own_files(statements: Sequence[Statement], modules: Modules) -> list[Statement]:
     """Replace each `from mine import name` by the code that it imports, so that an answer stands alone."""
     taken = bound_in(statements)

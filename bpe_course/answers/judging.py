@@ -12,7 +12,7 @@ from ..exercises.functions import code_of, own_helpers, packages_used
 from ..exercises.trial import Failure, Stack, attempt, is_stub, ordered_cases
 from . import isolation, verdict
 from .borrowing import calls_ours, is_imported, is_pasted
-from .cells import Modules
+from .cells import Modules, imported_by
 from .marking_limits import rehearsed
 from .program import Program, file_of, run
 from .soundness import flaws, printing, trouble_with_bytes, wrong_container
@@ -114,7 +114,9 @@ class Judge:
         for step in try_cases(exercise, answer, cases, self.finds_cause):
             if isinstance(step, Failure):
                 evidence = evidence or f"{cases.index(step.case)} {step.error}"
-                yield verdict.failed(exercise, step, lines)._replace(evidence=evidence)
+                yield verdict.failed(exercise, _blaming_an_import(step, errors), lines)._replace(
+                    evidence=evidence
+                )
             else:
                 yield step
         if not evidence:
@@ -177,6 +179,16 @@ def _set_up(program: Program, names: dict[str, Any]) -> Generator[Step, None, tu
         waiting = left
 
 
+def _blaming_an_import(failure: Failure, errors: list[str]) -> Failure:
+    """A name may be undefined only because a package or a file was missing. If so, give that as the cause."""
+    missing = [
+        error for error in errors if error.startswith(("ModuleNotFound", "ImportError", "FileNotFound"))
+    ]
+    if missing and failure.error.startswith("NameError"):
+        return replace(failure, diagnosis=f"It needs a package or a file that is missing here. {missing[0]}")
+    return failure
+
+
 def _spelled_out(star: Statement, program: Program) -> list[Statement]:
     """One import for each name that the program takes from `import *`. The rest could hide another answer's names."""
     run(star, offered := dict[str, Any]())
@@ -187,8 +199,8 @@ def _spelled_out(star: Statement, program: Program) -> list[Statement]:
 def code_in(program: Program, modules: Modules) -> str:
     """Give all of the learner's code that a Program could run, as one text to search."""
     lent = (code_in(helper, {}) for helper in program.lent.values())
-    files = (data.decode(errors="replace") for data in modules.values())
-    return "\n".join([*(statement.text for statement in program.statements), *lent, *files])
+    own = "\n".join([*(statement.text for statement in program.statements), *lent])
+    return "\n".join([own, *(modules[name].decode(errors="replace") for name in imported_by(own, modules))])
 
 
 def lines_of(answer: Program | Function) -> dict[str, Any]:

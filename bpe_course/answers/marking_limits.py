@@ -8,6 +8,7 @@ import os
 import re
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from time import process_time
@@ -20,9 +21,9 @@ from .verdict import Verdict
 
 LIBRARIES = ["platformdirs", "tqdm", "webencodings"]  # they are pure Python, and are copied into the sandbox
 PACKAGES = {"bpe_core", "bpe_course", "numpy", "regex", *LIBRARIES}
-# The parts of Python's own library that Pyodide lacks. Those of the second paragraph were gone by Python 3.14.
+# The parts of Python's own library that do not work in marking. The second paragraph's were gone by Python 3.14.
 NOT_IN_PYODIDE = """
-    curses dbm ensurepip fcntl grp idlelib msvcrt nt pty pwd pydoc_data readline resource syslog termios tkinter
+    asyncio curses dbm ensurepip fcntl grp idlelib msvcrt nt pty pwd pydoc_data readline resource syslog termios tkinter
     tty turtle turtledemo venv winreg winsound
 
     aifc asynchat asyncore audioop cgi cgitb chunk crypt distutils imghdr imp lib2to3 mailcap msilib nis nntplib
@@ -33,6 +34,7 @@ STANDARD = sys.stdlib_module_names - {*NOT_IN_PYODIDE}
 # Each of these completes "It ...".
 USES_STAND_IN = "uses a feature of `regex` that marking lacks, or that works differently there"
 USES_PACKAGE = "uses the package `{}`, which marking does not have"
+USES_COURSE = "uses a part of the course that marking does not have, such as `show`"
 USES_FILE = "uses the file `{}`, which marking does not have"
 _PROCESS = "starts another program or process, which marking does not allow"
 _THREAD = "starts a thread, which marking does not allow"
@@ -41,7 +43,6 @@ DENIED = {  # by the name of Python's audit event
     **dict.fromkeys(
         ["subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "_winapi.CreateProcess"], _PROCESS
     ),
-    **dict.fromkeys(["_thread.start_new_thread", "_thread.start_joinable_thread"], _THREAD),
     **dict.fromkeys(["socket.connect", "socket.bind", "socket.getaddrinfo", "socket.sendto"], _NETWORK),
 }
 # These are differences that cannot be rehearsed, and that may cost the mark.
@@ -49,9 +50,10 @@ NEARLY_TOO_SLOW = (
     "is close to the time limit. Marking runs Python more slowly and may stop it, so make it faster."
 )
 SMALL_NUMBERS = (
-    "uses large whole numbers in numpy. In marking, numpy's whole numbers have 32 bits unless you ask for more, "
-    "and `bincount`, `take` and `repeat` refuse `int64`. Python's own `int` is the same everywhere."
+    "uses numpy and a large number. In marking, numpy's whole numbers have 32 bits, so they go wrong above about "
+    "2 billion. To be safe, make your arrays with `dtype=np.int64`."
 )
+LARGE_NUMBER = re.compile(r"\b(\d[\d_]{6,}|0x\w{5,}|\d+e\d+)\b|(<<|\*\*) *(\d\d|[6-9])")
 
 
 def rehearsed(steps: Iterator[Any], code: str, seconds: float) -> Iterator[Any]:
@@ -60,7 +62,7 @@ def rehearsed(steps: Iterator[Any], code: str, seconds: float) -> Iterator[Any]:
     `code` is the learner's, and `seconds` is the time that `check` allows for one call.
     """
     obstacles, cautions = _Limits(code).obstacles, set()
-    if re.search(r"\bnumpy\b", code) and re.search(r"int64|(<<|\*\*) *3[12]\b", code):
+    if re.search(r"\bnumpy\b", code) and LARGE_NUMBER.search(code) and "int64" not in code:
         cautions.add(SMALL_NUMBERS)
     case_begun = None
     for step in steps:
@@ -92,7 +94,12 @@ class _Limits:
         ]
         tempfile.tempdir = str(self._folder)
         vars(builtins)["__import__"] = self._import
+        setattr(threading.Thread, "start", self._deny_a_thread)  # noqa: B010
         sys.addaudithook(self._on_event)
+
+    def _deny_a_thread(self) -> None:
+        self.obstacles.append(_THREAD)
+        raise RuntimeError(f"It {_THREAD}.")
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -105,17 +112,16 @@ class _Limits:
             self.obstacles.append(USES_STAND_IN)
             return regex_for(self._code)
         is_there = level or package in STANDARD or package in PACKAGES or package in self._own
-        if not is_there and (
-            is_learners or (importer in ("bpe_core", "bpe_course") and package not in sys.modules)
-        ):
-            self.obstacles.append(USES_PACKAGE.format(package))
+        is_copied_in = importer in {"bpe_core", "bpe_course", *LIBRARIES}
+        if not is_there and (is_learners or (is_copied_in and package not in sys.modules)):
+            self.obstacles.append(USES_COURSE if importer == "bpe_course" else USES_PACKAGE.format(package))
             raise ModuleNotFoundError(f"No module named {package!r}", name=package)
         return self._real_import(name, globals, locals, fromlist, level)
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in DENIED:
             self.obstacles.append(DENIED[event])
-            raise (RuntimeError if DENIED[event] == _THREAD else OSError)(f"It {DENIED[event]}.")
+            raise OSError(f"It {DENIED[event]}.")
         if (
             event == "open"
             and not isinstance(arguments[0], int)

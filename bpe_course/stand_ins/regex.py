@@ -40,11 +40,11 @@ class Pattern:
     __class_getitem__: Any = classmethod(GenericAlias)
 
     def __init__(self, pattern: str, flags: int = 0) -> None:
-        self.pattern, self.flags = pattern, flags | re.UNICODE.value
+        self.pattern, self.flags = pattern, flags | re.UNICODE.value * isinstance(pattern, str)
 
     @cached_property
     def _compiled(self) -> re.Pattern[str]:
-        return re.compile(for_re(self.pattern), self.flags)
+        return re.compile(_as_re_takes(self.pattern), self.flags)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._compiled, name)
@@ -60,11 +60,18 @@ def compile(pattern: str, flags: int = 0) -> Pattern:
 
 
 def __getattr__(name: str) -> Callable[..., Any]:
-    if name not in ("findall", "finditer", "fullmatch", "match", "search", "split", "sub"):
+    if name not in ("findall", "finditer", "fullmatch", "match", "search", "split", "sub", "subn"):
         raise AttributeError(f"regex.{name} needs the installed course")
-    return lambda pattern, *more, flags=0, **named: getattr(compile(pattern, flags), name)(*more, **named)
+    return lambda pattern, *more, **named: getattr(re, name)(_as_re_takes(pattern), *more, **named)
 
 
+def _as_re_takes(pattern: Any) -> Any:
+    if isinstance(pattern, Pattern):
+        return pattern._compiled
+    return for_re(pattern) if isinstance(pattern, str) else pattern
+
+
+@cache
 def for_re(pattern: str) -> str:
     """Return `pattern` with each class written out."""
     parts, in_brackets = [], False

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from ..answers.cells import with_own_files
+from ..answers.cells import imported_by, with_own_files
 from ..answers.history import shell, statements_behind, statements_run
 from ..answers.judging import Judge
 from ..answers.program import Program, without_loans
@@ -42,7 +42,7 @@ def examine(exercise: Exercise, function: Function) -> tuple[Verdict, str]:
     if program.definitions:
         verdict, needs_own = _of_program(judge, program)
         if verdict.result in ("passed", "borrowed"):
-            files = _to_hand_in(Program.of(exercise.name, cells), judge, needs_own)
+            files = _to_hand_in(Program.of(exercise.name, cells), verdict, judge, needs_own)
             return verdict._replace(habits=(*map(HAND_IN.format, files), *verdict.habits)), ""
         glance = _of_live(replace(judge, finds_cause=False, tries_at_size=False, patience=GLANCE), function)
         is_whole = not lacking_in(program.statements) & globals_used(function).keys()
@@ -89,10 +89,12 @@ def _of_live(judge: Judge, function: Function) -> Verdict | None:
         return None
 
 
-def _to_hand_in(program: Program, judge: Judge, needs_own: bool) -> list[str]:
+def _to_hand_in(written: Program, verdict: Verdict, judge: Judge, needs_own: bool) -> list[str]:
     """Name the learner's files that marking would need, besides the notebook."""
-    imported = {f"{s.meaning.split()[1]}.py" for s in program.statements if s.is_import}
-    return sorted(imported & judge.modules.keys() | ({NAME} if needs_own else set()))
+    # In the Program that ran, each `import *` has become an import of just the names that are used.
+    statements = [*(s for s in written.statements if not s.is_star), *(verdict.program or written).statements]
+    imported = imported_by("\n".join(statement.text for statement in statements), judge.modules)
+    return sorted({*imported, *[NAME] * needs_own})
 
 
 def _only_here(program: Program) -> str:

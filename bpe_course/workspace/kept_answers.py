@@ -156,7 +156,7 @@ def _what_it_needs(program: Program) -> str:
         name for name in names if {*packages_needed(Program.of(name, program.statements))} & {*packages}
     ]
     because = f", because it uses {named(causes)}" if causes else ""
-    return f"`{program.name}` works only where you have installed {named(packages)}{because}."
+    return f"`{program.name}` works only where Python can import {named(packages)}{because}."
 
 
 def _program(name: str, statements: Answer) -> Program:

@@ -113,6 +113,8 @@ def test_update_keeps_the_answer_in_a_released_lesson(work):
 
 
 def test_grade_marks_a_class(work):
+    printed_by(PYTHON, "-c", "from bpe_course.data.runtime import deno; deno()")
+    wine.make_deno_run()
     (handed_in := work / "class").mkdir()
     write_cells(handed_in / "Zoë.ipynb", RIGHT)
     write_cells(handed_in / "李.ipynb", RIGHT, ENDLESS)

@@ -95,6 +95,12 @@ def windows():
             subprocess.run(["wineserver", "-k"], env=environment())
 
 
+def make_deno_run():
+    """Wine 8 has only half of VirtualAlloc2. With that name spoiled, Deno does without it, as on an early Windows 10."""
+    (deno,) = HOME.glob("AppData/Local/bpe-course/sandbox/*/deno.exe")
+    deno.write_bytes(deno.read_bytes().replace(b"VirtualAlloc2\0", b"VirtualAlloc_\0"))
+
+
 def _start_server():
     """Wine's services outlive the program that starts them, so they must not start with its pipes."""
     quietly = {"env": environment(), "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

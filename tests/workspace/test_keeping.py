@@ -108,8 +108,8 @@ def test_an_answer_that_needs_a_package_says_so_and_does_not_break_the_import(fo
         MERGE.replace("glued = [], False", "glued = [], not ONE"),
         "check(merge)",
     )
-    assert "decode works only where you have installed bpe_core, because it uses tok." in said
-    assert "merge works only where you have installed bpe_core, because it uses ONE." in said
+    assert "decode works only where Python can import bpe_core, because it uses tok." in said
+    assert "merge works only where Python can import bpe_core, because it uses ONE." in said
     assert in_bare_python(folder, COUNT_AAB) == AAB
     assert "Running on your decode and merge." in in_kernel(folder, "yours('decode', 'merge')")
 

@@ -20,7 +20,7 @@ from .sheet import marks_table, totals_table
 from .student_work import StudentWork
 from .study import Study, blank_scores, read_scores, study_of
 from .submissions import Student, find_students
-from .summary import about_files, about_studies, about_unclaimed, say
+from .summary import about_files, about_owners, about_studies, say
 
 __all__ = ["grade"]
 
@@ -41,16 +41,19 @@ def grade(
 
     Whatever can go wrong with the arguments is raised before the long wait for the marking.
     """
-    exercises = _teachers_file(exercises)
+    if exercises and not exercises.is_file():
+        raise ValueError(
+            f"There is no file {exercises}. Give --exercises the Python file with your EXERCISES."
+        )
     inputs = [path for path in (exercises, roster, study) if path]
     outputs = Outputs(csv, pages, [submissions, *inputs])
     chosen = None if lessons is None else lessons_named(lessons)
     _refuse_conflicts(chosen, study, exercises, roster, column)
     listed, sandbox = read_roster(roster, column) if roster else Roster([]), Sandbox(exercises)
     known, extra = our_exercises() | sandbox.teachers_exercises, list(sandbox.teachers_exercises)
-    owners = read_owners(outputs.owners)
+    owners, versions = read_owners(outputs.owners)
     students, unclaimed = find_students(
-        submissions, [*outputs.every_path, *inputs], listed.entries, owners, folders, extra
+        submissions, [*outputs.every_path, *inputs], listed.entries, owners, folders, extra, versions
     )
     outputs.try_writing()
     add_to_owners(outputs.owners, unclaimed)
@@ -70,6 +73,10 @@ def grade(
         (each.worth for each in scores.values()), default=0
     )
     say(f"Marking {in_words(was_set)}, out of {points} point{'s' * (points != 1)}.")
+    if not exercises and TEACHERS_FILE.is_file():  # it may be a student's copy, which must never be run
+        say(
+            f"{TEACHERS_FILE} is not used. If it is your own, add --exercises {TEACHERS_FILE} to mark its exercises."
+        )
     if chosen is None:
         say("That is what most of the class attempted. To choose for yourself, add --lessons.")
 
@@ -77,7 +84,7 @@ def grade(
         each._replace(study=scores.get(each.student.name))
         for each in mark_class(class_work, owed, known, sandbox)
     ]
-    written = pages_for(reports, studies, unclaimed, in_words(was_set))
+    written = pages_for(reports, studies, [(each.path, each.reason) for each in unclaimed], in_words(was_set))
     tables = {outputs.marks: marks_table(reports), outputs.totals: totals_table(reports)}
     notes = [f"{each.student.name}: {note}" for each in reports for note in each.student.notes + each.notes]
     if listed.gradebook:
@@ -90,14 +97,8 @@ def grade(
     say(
         *notes, *about_studies(reports, studies, study, outputs), *about_files(reports, list(tables), outputs)
     )
-    say(*about_unclaimed(unclaimed, outputs.owners))
+    say(*about_owners(unclaimed, owners, outputs.owners))
     return not unclaimed
-
-
-def _teachers_file(given: Path | None) -> Path | None:
-    if given and not given.is_file():
-        raise ValueError(f"There is no file {given}. Give --exercises the Python file with your EXERCISES.")
-    return given or (TEACHERS_FILE if TEACHERS_FILE.is_file() else None)
 
 
 def _refuse_conflicts(

@@ -49,7 +49,7 @@ def _report(student_work: StudentWork, owed: LessonOfExercise) -> Report:
         marks = [_mark(student_work, name, lesson) for name, lesson in owed.items()]
     notes = [*student_work.faults, *student_work.repeats_among(owed)]
     if unset := student_work.attempted - {*owed.values()}:
-        notes.append(f"There is also work on {in_words(unset)}, which was not set and is not marked.")
+        notes.append(f"The work on {in_words(unset)} is not marked, because that was not set.")
     return Report(student_work.student, marks, notes)
 
 

@@ -11,10 +11,7 @@ from ...data.network import drafts_beside, has_digest
 
 RECORD = ".bpe-course-marks.json"  # in each folder: the hashes of the files that `grade` wrote there
 PAGES = ["index.html", "studies.html", "students/*.html"]
-NOT_OURS = (
-    "{} would be replaced, and it was not written by `grade`, or has been changed since. "
-    "Move it, or give {} another name."
-)
+NOT_OURS = "{} would be replaced, but {}. Move it, or give {} another name."
 NOT_WRITTEN = "The marks could not be saved in {} ({}). The files of any earlier marking are as they were."
 
 
@@ -22,8 +19,10 @@ class Outputs:
     """The places of one marking's files. Making one raises ValueError if any of them is taken."""
 
     def __init__(self, csv: Path, pages: Path | None, inputs: Iterable[Path]) -> None:
-        if csv.is_dir() or csv.suffix.lower() in (".ipynb", ".zip", ".py"):
-            raise ValueError(f"The marks would replace {csv}. Give --csv a name such as marks.csv.")
+        if csv.is_dir() or csv.suffix.lower() in (".ipynb", ".zip", ".py", ".xlsx", ".xls", ".ods"):
+            raise ValueError(
+                f"The marks are a CSV file, so they cannot be saved as {csv}. Give --csv a name such as marks.csv."
+            )
         self.marks, self.pages = csv, pages or csv.with_name(f"{csv.stem}-feedback")
         self.totals, self.upload, self.feedback_zip, self.owners = (
             csv.with_name(f"{csv.stem}-{ending}")
@@ -42,7 +41,9 @@ class Outputs:
 
     @property
     def every_path(self) -> list[Path]:
-        return [*self._tables, self.owners, self.pages]
+        """The places of this marking's files, and of the pages of other markings beside them."""
+        others = (record.parent for record in self.marks.parent.glob(f"*-feedback/{RECORD}"))
+        return [*self._tables, self.owners, self.pages, *others]
 
     def try_writing(self) -> None:
         """Find out before the long wait if the folder is read-only, or a spreadsheet has locked a file."""
@@ -84,7 +85,8 @@ class Outputs:
             if not path.is_file() or not any(
                 has_digest(path, digest) for digest in [*digests, sha256().hexdigest()]
             ):
-                raise ValueError(NOT_OURS.format(path, "--csv" if path in self._tables else "--pages"))
+                why = "it has been changed since `grade` wrote it" if digests else "`grade` did not write it"
+                raise ValueError(NOT_OURS.format(path, why, "--csv" if path in self._tables else "--pages"))
 
     def _home_of(self, path: Path) -> Path:
         return self.marks.parent if path in self._tables else self.pages

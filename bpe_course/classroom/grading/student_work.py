@@ -150,7 +150,7 @@ class StudentWork:
         return self.best_try_at(name).verdict.program if name in self.handed_in else None
 
     def _judged(self, program: Program, modules: Modules, seconds: list[float]) -> Verdict:
-        if len(code_in(program, modules)) > MOST_CODE:
+        if len(code_in(program, {})) + sum(map(len, modules.values())) > MOST_CODE:
             return said("unreadable", TOO_MUCH_CODE)
         judge = SandboxJudge(self.known[program.name], modules, sandbox=self.sandbox, seconds=seconds)
         return judge(program)

@@ -1,12 +1,12 @@
 """What `grade` prints for the teacher."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from .outputs import Outputs
 from .reports import Report
 from .study import Study
-from .submissions import Unclaimed
+from .submissions import LEAVE_OUT, Unclaimed
 
 
 def about_studies(
@@ -38,20 +38,20 @@ def about_files(reports: list[Report], tables: list[Path], outputs: Outputs) -> 
     }
     width = max(map(len, files))
     return [
-        f"Students marked: {len(reports)}.",
+        f"Students in the totals: {len(reports)}.",
         *(f"  {file:{width}}  {meaning}" for file, meaning in files.items()),
     ]
 
 
-def about_unclaimed(unclaimed: Sequence[Unclaimed], owners: Path) -> list[str]:
+def about_owners(unclaimed: Sequence[Unclaimed], owners: Mapping[str, str], table: Path) -> Iterator[str]:
     """List the work that was left unmarked, and say how to have it marked."""
-    if not unclaimed:
-        return []
-    return [
-        "This work is not marked, because it is not clear whose it is:",
-        *(f"  {path}: {reason}" for path, reason in unclaimed),
-        f"In {owners}, type a student's name beside each file, or - to leave it out. Then run this again.",
-    ]
+    waiting = {each.path for each in unclaimed}
+    if left_out := [path for path in owners if owners[path] == LEAVE_OUT and path not in waiting]:
+        yield f"Not marked, because {table} says to leave it out: {'; '.join(left_out)}."
+    if unclaimed:
+        yield "This work is not marked, because it is not clear whose it is:"
+        yield from (f"  {each.path}: {each.reason}" for each in unclaimed)
+        yield f"In {table}, type a student's name beside each file, or - to leave it out. Then run this again."
 
 
 def say(*lines: str) -> None:

@@ -7,7 +7,7 @@ from ...answers.cells import Modules, with_own_files
 from ...answers.program import Program, without_loans
 from ...answers.slicing import Slicer
 from ...answers.statements import Statement, bound_in
-from ...exercises.catalogue import catalogue
+from ...exercises.catalogue import our_exercises
 from .assignment import as_given, is_as_given
 from .reading import Notebook
 
@@ -25,7 +25,7 @@ def _lost(name: str, statements: Sequence[Statement]) -> Iterator[Statement]:
     for given in as_given(name):
         if given.is_import and not given.binds & present:
             yield given
-    for other in sorted(bound_in(as_given(name)) & catalogue().keys() - present):
+    for other in sorted(bound_in(as_given(name)) & our_exercises().keys() - present):
         yield Statement(f"{other} = yours({other!r})\n")
 
 

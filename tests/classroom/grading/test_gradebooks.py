@@ -122,7 +122,7 @@ def test_moodle_gets_scaled_grades_and_a_page_for_each_student(tmp_path, is_germ
     assert pages == {entry.account: entry.name for entry in roster.entries}
 
 
-def test_moodle_keeps_what_the_teacher_gave_and_updates_what_we_gave(tmp_path):
+def test_moodle_keeps_every_grade_unless_the_teacher_empties_its_cell(tmp_path):
     moodle = Moodle("Ann", "Bo", "Cy", "Di", "Ed")
     moodle.grades, moodle.comments, moodle.locked = {11: 0}, {11: "Copied.", 12: "- Good"}, {15}
     moodle.take(upload := upload_of(roster_of(tmp_path, moodle.worksheet()), 2, 2, 2, 2, 2))
@@ -130,15 +130,18 @@ def test_moodle_keeps_what_the_teacher_gave_and_updates_what_we_gave(tmp_path):
     assert "Ann (has 0.00, earned 66.67)" in upload.notes[1] and "cannot be changed: Ed" in upload.notes[2]
     moodle.grades[13] = 70
     moodle.comments[14] = moodle.comments[14].replace("<p>", '<p dir="ltr">').replace("</p>", " See me.</p>")
-    for _ in range(2):
-        moodle.take(upload_of(roster_of(tmp_path, moodle.worksheet()), 3, 3, 3, 3, 3))
-        assert moodle.grades == {11: 0, 12: 100, 13: 70, 14: 100}
-        assert moodle.comments == {
-            11: "Copied.",
-            12: "<p>Marked by bpe-course: 3 of 3 points.</p>- Good",
-            13: "<p>Marked by bpe-course: 2 of 3 points.</p>",
-            14: '<p dir="ltr">Marked by bpe-course: 3 of 3 points. See me.</p>',
-        }
+    sheet = moodle.worksheet()
+    sheet[4][sheet[0].index("Grade")] = ""
+    moodle.take(upload := upload_of(roster_of(tmp_path, sheet), 0, 0, 3, 3, 3))
+    assert moodle.grades == {11: 0, 12: 66.67, 13: 70, 14: 100}
+    assert moodle.comments == {
+        11: "Copied.",
+        12: "<p>Marked by bpe-course: 2 of 3 points.</p>- Good",
+        13: "<p>Marked by bpe-course: 2 of 3 points.</p>",
+        14: '<p dir="ltr">Marked by bpe-course: 3 of 3 points. See me.</p>',
+    }
+    assert "Bo (has 66.67, earned 0); Cy (has 70.00, earned 100)" in upload.notes[1]
+    assert [path.split("_")[0] for path in ZipFile(io.BytesIO(upload.feedback)).namelist()] == ["Ann", "Di"]
 
 
 def test_text_in_a_worksheet_is_no_formula_and_a_comment_looks_the_same(tmp_path):
@@ -264,7 +267,7 @@ def test_students_with_no_total_are_left_out_and_named(tmp_path, platform):
     assert {"Ann", "Bo", "Cy", "Di", "Ed", "Stranger"} & set(re.findall(r"\w+", upload.table.decode())) == {
         "Di"
     }
-    for note, says in zip(upload.notes[1:], ["no notebook.*: Ann; Ed", "read: Bo", "study.*: Cy", "not in the gradebook: Stranger"], strict=True):  # fmt: skip
+    for note, says in zip(upload.notes[1:], ["none of the work.*: Ann; Ed", "read: Bo", "study.*: Cy", "not in the gradebook: Stranger"], strict=True):  # fmt: skip
         assert re.search(says, note)
     assert platform is Canvas or len(ZipFile(io.BytesIO(upload.feedback)).namelist()) == 1
 

@@ -276,6 +276,11 @@ def test_whatever_check_allows_can_be_imported():
 
 
 @sweep
+def test_a_missing_package_is_named():
+    assert "No module named 'pandas'" in judged(f"import pandas as pd\n{doing('pd.Series()')}").diagnosis
+
+
+@sweep
 def test_numpy_regex_and_deep_recursion_work():
     body = """import numpy as np, regex, functools
 assert np.unique(np.array([2, 1, 2])).tolist() == [1, 2]

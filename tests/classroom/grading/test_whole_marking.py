@@ -12,7 +12,7 @@ from bpe_course.cli import main
 from bpe_course.lessons import notebooks
 from tests.support.learner import write_files, zipped
 
-from .test_grading import COUNT, FILE, contents, lesson, notebook
+from .test_grading import COUNT, FILE, WRONG, contents, lesson, notebook
 
 BROKEN = {
     2: notebook("def count_pairs(t:\n    1"),
@@ -45,7 +45,7 @@ def test_one_student_changes_nobodys_total(capsys):
     assert mark(files=files | {"cy/my-course/extra.ipynb": BROKEN[3]}) == 0
     assert totals() == dict.fromkeys(["ann", "bo", "cy"], ("0", "3"))
     said = capsys.readouterr().out
-    assert "Marking lesson 2, out of 3 points." in said and "cy: There is also work on lesson 3" in said
+    assert "Marking lesson 2, out of 3 points." in said and "cy: The work on lesson 3 is not marked" in said
     assert mark("--lessons", "3,project") == 0
     assert set(totals().values()) == {("0", "85")}
 
@@ -128,6 +128,33 @@ def test_unclear_work_is_listed_and_the_teacher_says_whose_it_is(capsys):
     ]
 
 
+def test_the_teachers_word_does_not_pass_to_a_new_file_of_the_same_name(capsys):
+    assert mark(files={FILE: BROKEN[2], "ann.ipynb": BROKEN[2]}) == 3
+    heading, row = table("marks-owners.csv")
+
+    def answer(typed):
+        rows = [[f" {title.title()}" for title in heading], [row[0], typed, *row[2:]]]
+        Path("marks-owners.csv").write_text("\n".join(map(";".join, rows)), encoding="utf-8")
+        capsys.readouterr()
+        return mark(), list(totals()), capsys.readouterr().out
+
+    assert answer("?")[:2] == (3, ["ann"])
+    assert f"says to leave it out: {FILE}" in answer("–")[2]
+    status, students, said = answer("Bo\xa0Ng")
+    assert (status, students) == (0, ["ann", "Bo Ng"]) and "table of owners says so" in said
+    assert mark(files={FILE: notebook("def merge(t:\n    2")}) == 3 and list(totals()) == ["ann"]
+    assert [each[:2] for each in table("marks-owners.csv")[1:]] == [[FILE, ""]]
+
+
+def test_nothing_in_the_working_folder_is_run_or_taken_for_a_student(sandbox_runtime, capsys):
+    files = {"ann.ipynb": lesson(count_pairs=[WRONG]), "bo.ipynb": notebooks()[-1].path.read_bytes()}
+    write_files(Path(), files | {"course_exercises.py": "open('ran', 'w').close()\nEXERCISES = []"})
+    for name in "first.csv", "marks.csv":
+        assert main(["grade", ".", "--csv", name, "--lessons", "2,project"]) == 0
+    assert list(totals()) == ["ann", "bo"] and not Path("ran").exists()
+    assert "course_exercises.py is not used" in capsys.readouterr().out
+
+
 def test_folders_are_students_even_inside_the_folder_that_was_zipped():
     files = {"week/ann/a.ipynb": BROKEN[2], "week/ann/b.ipynb": BROKEN[2], "week/bo/a.ipynb": BROKEN[2]}
     write_files(Path(), {"class.zip": zipped(files)})
@@ -148,6 +175,8 @@ def test_the_study_counts_once_it_has_scores(capsys):
     )
     assert mark("--study", "study.csv") == 0 and totals() == {"ann": ("13.5", "100")}
     assert mark("--study", "study.csv", "--lessons", "2") == 1
+    Path("study.csv").write_text(f"{';'.join(heading)}\nann;;no;0;0;0;0;0;\n", encoding="utf-8")
+    assert mark("--study", "study.csv") == 0 and "still to score: 1" in capsys.readouterr().out
 
 
 WORKSHEET = """\ufeffIdentifier,Full name,Email address,Status,Grade,Maximum grade,Grade can be changed,Last modified (submission),Last modified (grade),Feedback comments

@@ -87,10 +87,10 @@ class CanvasGradebook:
         """Give the upload: who each student is, and one column of scores. Canvas takes no pages."""
         assignment = self._chosen or self._own_assignment(title, max((r.out_of for r in reports), default=0))
         selection, rows = Selection(self.entries, reports), []
-        for account, report in selection.ready.items():
+        for account, report in list(selection.ready.items()):
             row, score = self._rows[account], scaled(report.points, report.out_of, assignment.maximum)
             if old := row.get(assignment.heading):
-                selection.keep_grade(report, old, score)
+                selection.keep_grade(account, old, score)
             else:
                 rows.append([*(row[heading] for heading in self._identity), score])
         points = [f"    {POINTS_POSSIBLE}", *[""] * (len(self._identity) - 1), assignment.maximum]

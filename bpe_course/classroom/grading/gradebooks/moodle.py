@@ -15,12 +15,12 @@ from ..entries import Entry
 from ..reports import Report
 from ..roster_columns import Column, columns_of, login_columns, values_at
 from ..tables import CELL_START, FORMULA_SIGNS, for_spreadsheet, number_in, tidied, written_number
-from .upload import Selection, Upload, refuse_repeats, scaled, shows
+from .upload import Selection, Upload, refuse_repeats, scaled
 
 IDENTIFIER = re.compile(r"(\D+)([1-9]\d*)")  # "Participant 123"
 STATUS_JOINT = re.compile(" [-–] ")  # as in "Submitted for grading - Graded"
 OUR_COMMENT = "Marked by bpe-course: {} of {} points."
-OUR_EARLIER_COMMENT = re.compile(r"Marked by bpe-course: (\d+(?:\.\d+)?) of ([1-9]\d*) points\.")
+OUR_EARLIER_COMMENT = re.compile(r"Marked by bpe-course: [\d.]+ of \d+ points\.")
 # In a language that is not here, Moodle itself still refuses to change a locked grade.
 NO = re.compile("No|Non|Nein|Nee|Nej|Nei|Não|Nie|Ne|Нет|否|いいえ")
 LOCKED = "Moodle says that their grade cannot be changed"
@@ -97,7 +97,6 @@ class Worksheet:
         maximum = columns[layout.grade + 1].cells[0]
         self._maximum = number_in(maximum)  # None for a scale, and 0 if the assignment has no grade
         self._decimal_mark = "," if "," in maximum else "."
-        self._decimal_places = min(2, len("".join(re.split("[.,]", maximum)[1:])))
         self.entries = _entries(columns, layout)
         refuse_repeats(self.entries)
         self._rows = {entry.account: row for entry, row in zip(self.entries, table[1:])}
@@ -106,15 +105,15 @@ class Worksheet:
         """Give the worksheet with our grades and comments, and the zip of pages. It needs no title."""
         selection, rows = Selection(self.entries, reports), []
         grade_at, comments_at = self._layout.grade, self._layout.comments
-        for account, report in selection.ready.items():
+        for account, report in list(selection.ready.items()):
             row = list(map(_without_escapes, self._rows[account]))
             if any(NO.fullmatch(tidied(cell)) for cell in row[grade_at + 2 : grade_at + 4]):
-                selection.leave_out(report.student.name, LOCKED)
+                selection.withdraw(account, LOCKED)
                 continue
             if self._maximum:
                 old, new = tidied(row[grade_at]), scaled(report.points, report.out_of, self._maximum)
-                if old and not self._has_our_grade(row, self._maximum):
-                    selection.keep_grade(report, old, new)
+                if old:
+                    selection.keep_grade(account, old, new)
                     continue
                 row[grade_at] = written_number(new).replace(".", self._decimal_mark)
             if comments_at:
@@ -124,15 +123,6 @@ class Worksheet:
         return Upload(
             table, _zip_of_pages(selection.ready, pages), [self._summary(len(rows)), *selection.notes]
         )
-
-    def _has_our_grade(self, row: list[str], maximum: float) -> bool:
-        """Say whether the grade is still the one that an earlier upload gave, as its comment records."""
-        comments_at = self._layout.comments
-        earlier = OUR_EARLIER_COMMENT.search(row[comments_at]) if comments_at else None
-        if not earlier:
-            return False
-        given = scaled(float(earlier[1]), float(earlier[2]), maximum)
-        return shows(row[self._layout.grade], given, self._decimal_places)
 
     def _summary(self, count: int) -> str:
         if not self._maximum:

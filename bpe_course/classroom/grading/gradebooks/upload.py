@@ -9,10 +9,13 @@ from ..reports import Report
 from ..tables import number_in, written_number
 
 NOT_LISTED = "they are not in the gradebook"
-NO_WORK = "no notebook of theirs was found (give them 0 yourself if they handed nothing in)"
+NO_WORK = "none of the work that was set is known to be theirs (if they handed in none, give the 0 yourself)"
 UNREADABLE = "none of their work could be read"
 STUDY_AWAITED = "their study has no scores yet"
-HAS_GRADE = "they already have a different grade (to replace it, empty its cell in the roster and mark again)"
+HAS_GRADE = (
+    "they already have a different grade "
+    "(to replace it, empty its cell in the file that you gave as --roster, and mark again)"
+)
 
 
 class Upload(NamedTuple):
@@ -55,10 +58,14 @@ class Selection:
     def leave_out(self, name: str, reason: str) -> None:
         self._left_out[reason].append(name)
 
-    def keep_grade(self, report: Report, old: str, new: float) -> None:
+    def withdraw(self, account: str, reason: str, remark: str = "") -> None:
+        """Leave out a student who was ready. They get no page either, as it would disagree with the gradebook."""
+        self.leave_out(self.ready.pop(account).student.name + remark, reason)
+
+    def keep_grade(self, account: str, old: str, new: float) -> None:
         """Leave out a student who has a grade, and tell the teacher unless it is the one that we would give."""
-        if not shows(old, new):
-            self.leave_out(f"{report.student.name} (has {old}, earned {written_number(new)})", HAS_GRADE)
+        if (number := number_in(old)) is None or abs(number - new) > 0.005:
+            self.withdraw(account, HAS_GRADE, f" (has {old}, earned {written_number(new)})")
 
     @property
     def notes(self) -> list[str]:
@@ -73,18 +80,14 @@ def _why_not_ready(report: Report) -> str:
         return NO_WORK
     if not report.out_of or {mark.verdict.result for mark in report.marks} == {"unreadable"}:
         return UNREADABLE
-    return STUDY_AWAITED if report.study and report.study.is_awaited else ""
+    if report.study and report.study.is_awaited:
+        return STUDY_AWAITED
+    return NO_WORK if all(mark.is_missing for mark in report.marks) else ""
 
 
 def scaled(points: float, out_of: float, maximum: float) -> float:
     """Give the same share of `maximum`, to two decimal places. Rounding never takes it over the maximum."""
     return min(round(points / out_of * maximum, 2), int(round(maximum * 100, 3)) / 100)
-
-
-def shows(cell: str, grade: float, decimal_places: int = 2) -> bool:
-    """Say whether a cell holds this grade, as a platform that rounds to so many places would show it."""
-    number = number_in(cell)
-    return number is not None and abs(number - grade) < 0.501 / 10**decimal_places
 
 
 def refuse_repeats(entries: Sequence[Entry]) -> None:

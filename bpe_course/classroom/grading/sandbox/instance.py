@@ -136,8 +136,7 @@ class Instance:
                 if _memory_of(process.pid) > MOST_RESIDENT or self._cancelled.is_set():
                     return self._end(job)
                 if job:
-                    is_idle = used < TICK * LEAST_SHARE and process.status() != psutil.STATUS_RUNNING
-                    spent = used + TICK * is_idle
+                    spent = used + TICK * (used < TICK * LEAST_SHARE and not _wants_the_processor(process))
                     job.seconds += spent
                     in_step = in_step + spent if steps == (id(job), job.steps) else 0.0
                     steps = id(job), job.steps
@@ -150,6 +149,11 @@ class Instance:
         if job:
             job.is_over_a_limit = True
         self._deno.kill()
+
+
+def _wants_the_processor(process: psutil.Process) -> bool:
+    """Say whether a process is known to be ready to run. Windows calls even a sleeping process "running"."""
+    return not psutil.WINDOWS and process.status() == psutil.STATUS_RUNNING
 
 
 def _memory_of(process: int) -> int:

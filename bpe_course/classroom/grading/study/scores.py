@@ -31,6 +31,8 @@ def read_scores(
             if name in scored:
                 raise ValueError(f"{name} has another row too. Keep only one of them.")
             scores = _scores_in(row)
+            if name in studies and row.get("wrote a study") == "no" and not any(scores.values()):
+                scores = {}  # those zeros were for having no study, and one has come in since
         except ValueError as error:
             raise ValueError(f"{path}, in the row of {_label(row)}: {error}") from None
         scored.add(name)

@@ -14,14 +14,14 @@ from typing import NamedTuple
 from ....answers.statements import unused
 from ..entries import Entry
 from .claims import Claim, Owner, Person
-from .files import File
+from .files import File, version_of
 from .listing import as_text, files_in, within_limits
 from .names import label, lessons_named_by, loosely, words
 from .paths import by_paths, by_place
 from .platforms import by_accounts, is_platform_folder
 from .roster import Roster
 
-__all__ = ["File", "Student", "Unclaimed", "find_students"]
+__all__ = ["LEAVE_OUT", "File", "Student", "Unclaimed", "find_students"]
 
 LEAVE_OUT = "-"  # the owner that a teacher gives to work that is not to be marked
 UNKNOWN_OWNER = (
@@ -52,6 +52,7 @@ class Unclaimed(NamedTuple):
 
     path: str  # within the submissions
     reason: str
+    version: str = ""  # it changes with the work's contents
 
 
 def find_students(
@@ -61,11 +62,12 @@ def find_students(
     owners: Mapping[str, str] = {},
     folders_are_students: bool = False,
     teachers_exercises: Collection[str] = (),
+    versions: Mapping[str, str] = {},
 ) -> tuple[list[Student], list[Unclaimed]]:
     """Give everyone who handed something in or is on the roster, and the work whose owner is in doubt.
 
-    `owners` has the name or ID that the teacher typed for a path. With `folders_are_students`, each folder or zip at
-    the top is one student's, whatever it holds.
+    `owners` has the name or ID that the teacher typed for a path. It counts only while the work there is still as in
+    `versions`. With `folders_are_students`, each folder or zip at the top is one student's, whatever it holds.
     """
 
     def is_student(folder: PurePosixPath) -> bool:
@@ -83,6 +85,9 @@ def find_students(
     plain = sorted({*files} - {claim.file for claim in claims}, key=lambda file: file.path)
     answers = [file for file in plain if file.may_answer(teachers_exercises)]
     claims = list(listed.settle([*claims, *by_paths(answers, label(title, is_folder=True) or title)]))
+    owners = {
+        path: owners[path] for path in owners if versions.get(path, "") in ("", version_of(path, files))
+    }
     said = _as_typed(owners, listed, _names_of(claims, roster))
     claims = [_overruled(claim, said) for claim in claims]
     rest = [file for file in plain if not file.may_answer(teachers_exercises)]
@@ -92,8 +97,9 @@ def find_students(
         theirs[claim.owner].append(claim)
     names = _names_of(claims, roster)
     students = [_student(names[owner], owner, theirs[owner], teachers_exercises) for owner in names]
-    unclaimed = {Unclaimed(str(claim.piece), claim.doubt) for claim in claims if claim.doubt}
-    return _with_warnings(sorted(students, key=lambda student: student.name.casefold())), sorted(unclaimed)
+    doubts = sorted({(str(claim.piece), claim.doubt) for claim in claims if claim.doubt})
+    unclaimed = [Unclaimed(path, doubt, version_of(path, files)) for path, doubt in doubts]
+    return _with_warnings(sorted(students, key=lambda student: student.name.casefold())), unclaimed
 
 
 def _names_of(claims: list[Claim], roster: Sequence[Entry]) -> dict[Owner, str]:
@@ -132,7 +138,8 @@ def _as_typed(
 
 def _overruled(claim: Claim, said: Mapping[PurePosixPath, Owner | None]) -> Claim:
     nearest = next((path for path in (claim.file.path, *claim.file.path.parents) if path in said), None)
-    return claim._replace(owner=said[nearest], doubt="", note="") if nearest else claim
+    note = f"{nearest} is marked as theirs, because your table of owners says so."
+    return claim._replace(owner=said[nearest], doubt="", note=note) if nearest else claim
 
 
 def _student(name: str, owner: Owner, claims: list[Claim], teachers_exercises: Collection[str]) -> Student:
@@ -148,7 +155,7 @@ def _student(name: str, owner: Owner, claims: list[Claim], teachers_exercises: C
     for file in student.others:
         if file.is_in_wrong_form and not lessons & lessons_named_by(file.path.name):
             student.notes.append(f"{file.path} was not marked, as it cannot be read as a notebook.")
-    student.notes += [] if files else ["No file was found to be theirs."]
+    student.notes += [] if files else ["No file is known to be theirs."]
     return student
 
 

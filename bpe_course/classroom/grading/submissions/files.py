@@ -2,10 +2,11 @@
 
 import errno
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from io import BytesIO
 from pathlib import PurePosixPath
 from typing import IO
@@ -71,6 +72,11 @@ class File:
         return bool(re.fullmatch(r"\w{1,100}\.py", self.path.name)) and self.path.name != TEACHERS_FILE.name
 
     @property
+    def is_document(self) -> bool:
+        """Whether it is in a form that a student might send in place of a notebook."""
+        return bool(re.fullmatch(r"\.(pdf|html?|docx?|odt|zip|rar|7z|gz)", self.path.suffix.lower()))
+
+    @property
     def is_in_wrong_form(self) -> bool:
         """Whether the file seems to be work that cannot be marked: an export of a lesson, or an unopened zip."""
         is_work = self.path.suffix.lower() == ".zip" or lessons_named_by(self.path.name)
@@ -96,3 +102,14 @@ class File:
         if not self.is_notebook or self.lessons:
             return self.is_notebook
         return not self.contents or not self.contents[1].isdisjoint(teachers_exercises)
+
+
+def version_of(path: str, files: Iterable[File]) -> str:
+    """Give a short text that changes with the notebooks at or below a path. No spreadsheet takes it for a number."""
+    digest = sha256()
+    for file in sorted(
+        (file for file in files if file.path.is_relative_to(path)), key=lambda file: file.path
+    ):
+        with suppress(ValueError):
+            digest.update(file.read() if file.is_notebook or str(file.path) == path else b"")
+    return f"v{digest.hexdigest()[:8]}"

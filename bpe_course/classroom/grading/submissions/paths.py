@@ -89,11 +89,11 @@ def by_place(rest: list[File], claims: list[Claim], roster: Roster) -> Iterator[
         name = label(piece.name, is_folder=piece != file.path)
         person = Person(name, "/".join(names_in(folder, is_folder=True)))
         is_loose = piece == file.path and not file.is_notebook
-        if len(owners[folder]) == 1 and (folder.name or is_top_theirs or is_loose):
+        if len(owners[folder]) == 1 and (folder.name or is_top_theirs or (is_loose and not file.is_document)):
             yield Claim(file, next(iter(owners[folder])), piece)
         elif len(entries := roster.called(name)) == 1 or person in owners[folder]:
             yield Claim(file, next(iter(entries)) if len(entries) == 1 else person, piece)
         elif is_loose and (file.is_module or file.is_in_wrong_form) and (piece.suffix == ".py" or not name):
             yield Claim(file, None, piece, AMONG_SEVERAL)
-        elif name and not (is_loose and (roster.entries or piece.suffix == ".py")):
+        elif name and not (is_loose and (roster.entries or not file.is_document)):
             yield Claim(file, person, piece)

@@ -102,18 +102,21 @@ def _as_canvas(name: str, listed: Collection[str]) -> re.Match[str] | None:
 def _not_from_canvas(names: Collection[str], listed: Collection[str]) -> set[str]:
     """Pick the names that only look like Canvas's, such as "hw_2026_1234_ann" and "hw_2026_1235_bo".
 
-    In a real download, no attachment's number repeats. If all the files begin with one name, it may be the name of an
-    assignment, so they are believed only if they end alike too.
+    In a real download, no attachment's number repeats, and nor does the name of one student's file. If all the files
+    begin with one name, it may be the name of an assignment, so they are believed only if they end alike too.
     """
-    matches, endings = [match for name in names if (match := _as_canvas(name, listed))], defaultdict(set)
-    for match in matches:
-        # Canvas adds "-1" to the name of a file that is handed in again.
-        endings[match["id"]].add(label(re.sub(r"-\d+(\.\w+)$", r"\1", match.string[match.end() :])))
+    matches, endings = [match for name in names if (match := _as_canvas(name, listed))], defaultdict(list)
+    for match in (match for match in matches if match["id"] not in listed):
+        endings[match["id"]].append(match.string[match.end() :])
     attachments = Counter(match["file"] for match in matches)
     false = {match["id"] for match in matches if match["file"] and attachments[match["file"]] > 1}
     beginnings = {match["name"] for match in matches if match["id"] not in false}
-    if len(beginnings) == 1 and beginnings != {"anon"}:
-        false |= {account for account in endings if len(endings[account]) > 1 and account not in listed}
+    for account, some in endings.items():
+        # Canvas adds "-1" to the name of a file that is handed in again.
+        labels = {label(re.sub(r"-\d+(\.\w+)$", r"\1", ending)) for ending in some}
+        is_title = len(beginnings) == 1 and beginnings != {"anon"} and len(labels) > 1
+        if is_title or len({*some}) < len(some):
+            false.add(account)
     return {match.string for match in matches if match["id"] in false}
 
 

@@ -12,7 +12,7 @@ from .names import Names, loosely, steps_in, without_lesson_number, words
 MOST_WORDS = 8  # in a name that is looked for inside a longer one
 STRANGER = "{} fits nobody on the roster, so it is marked under its own name."
 SEVERAL = "It fits more than one student on the roster: {}."
-RIVALS = "It fits {} on the roster, but so does work that may be another person's."
+RIVALS = "Its name fits {}, but so does another in this list, and the two may be different people's work."
 LONGER_NAME = "It may be the work of {}, or of someone with a longer name."
 
 

@@ -55,6 +55,8 @@ LAYOUTS = {  # the files, and the notebooks of each student
     "the folder's name again": (two(f"ann/ann_{TWO}") | three(f"ann/{THREE}") | BO, {"ann": 2, "bo": 1}),
     "renamed, and a blank": (BO | {"Untitled.ipynb": SCRATCH}, {"bo": 1}),
     "a notebook and its module": (BO | {"helper.py": ""}, {"bo": 1}),
+    "one notebook among other files": (BO | {"ann.pdf": "", "cy.html": "", "words.txt": ""}, {"ann": 0, "bo": 1, "cy": 0}),
+    "a table in a class": (BO | two("ann.ipynb") | {"week2.csv": ""}, {"ann": 1, "bo": 1}),
     "a module in a class": (BO | two("ann.ipynb") | {"cy.py": ""}, {"ann": 1, "bo": 1, "?": 1}),
     "a name like a formula": (BO | two("-c.ipynb"), {"-c": 1, "bo": 1}),
     "only a blank": (BO | {"ann/Untitled.ipynb": SCRATCH}, {"ann": 1, "bo": 1}),
@@ -101,6 +103,8 @@ def test_students_are_found_in_a_folder_and_in_its_zip(tmp_path, layout):
         ["COMP_4650_2026_a", "COMP_4650_2026_b"],
         ["comp_4650_2026_a", "comp_4650_2026_b", "lab_4651_2027_c"],
         ["hw_2026_1234_ann", "hw_2026_1235_bo"],
+        ["comp_4650_7012345_hw", "comp_4650_7012399_hw"],
+        ["nlp_2026_7012345_hw", "nlp_2026_7012399_hw", "comp_4650_7012400_hw"],
         ["2026-27 - NLP - a_1", "2026-27 - NLP - b_1"],
         ["2026-27 - NLP - Week 2 2026 - a", "2026-27 - NLP - Week 2 2026 - b"],
         ["Cutting Text - ann", "Cutting Text - bo"],
@@ -245,7 +249,7 @@ def test_no_student_ever_holds_the_files_of_two_people(tmp_path, shape, classes)
         for number, name in enumerate(people):
             group = chance.choice(["sunday", "x", "2026"])
             for lesson, text in chance.sample([(TWO, LESSON_2), (THREE, LESSON_3)], chance.randint(1, 2)):
-                flat = chance.choice(FORGED)
+                flat = chance.choice(FORGED).replace(".", "-1." if lesson == THREE else ".")
                 chosen = chance.choice([flat, f"{flat[:-6]}/{lesson}"])
                 parts = {
                     "id": 500 + number,
