@@ -77,6 +77,11 @@ def rehearsed(steps: Iterator[Any], code: str, seconds: float) -> Iterator[Any]:
         yield step
 
 
+def _calling_package() -> str:
+    """Name the package whose code called the function that asks."""
+    return str(sys._getframe(2).f_globals.get("__name__")).partition(".")[0]
+
+
 class _Limits:
     """Denies the rest of this Python's work whatever marking lacks, and lists in `obstacles` what was denied."""
 
@@ -98,7 +103,8 @@ class _Limits:
         sys.addaudithook(self._on_event)
 
     def _deny_a_thread(self) -> None:
-        self.obstacles.append(_THREAD)
+        if _calling_package() not in LIBRARIES:  # tqdm asks for a thread, and does well without it
+            self.obstacles.append(_THREAD)
         raise RuntimeError(f"It {_THREAD}.")
 
     def _import(
@@ -106,7 +112,7 @@ class _Limits:
     ) -> Any:
         """Import as marking would. What a library imports for its own use is that library's business."""
         package = name.partition(".")[0]
-        importer = str(sys._getframe(1).f_globals.get("__name__")).partition(".")[0]
+        importer = _calling_package()
         is_learners = importer in {"__main__", *self._own}
         if is_learners and package == "regex":
             self.obstacles.append(USES_STAND_IN)
