@@ -54,7 +54,7 @@ def answers_page(papers: Sequence[Paper], seed: int) -> str:
 def _page(title: str, start: Html, blocks: Iterable[Html]) -> str:
     return (
         f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">{MARK}{tag("title", title)}'
-        '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
+        '<meta name="viewport" content="width=720"><link rel="icon" href="data:,">'
         f"{tag('style', Html(STYLE))}</head>\n<body>{start}\n"
         + "".join(f"{tag('article', block)}\n" for block in blocks)
         + END

@@ -112,7 +112,7 @@ def test_the_class_page_begins_with_the_hardest_exercise_and_its_commonest_diagn
     reports.append(report("di", missing("count_pairs", "2"), missing("merge", "2")))
     text = words(pages(*reports)["index.html"])
     assert text.startswith(
-        "What to go over in the next meeting merge lesson 2 3 of 3 did not pass: 3 failed. "
+        "What to go over in the next meeting merge lesson 2 Of the 3 who handed it in: 3 failed. "
         "Common. 2 students: bo , cy An example merge = 'short' Common. Rare. 1 student: ann"
     )
     assert "2 of 4 passed 1 failed : ann 1 not handed in : di" in text

@@ -93,18 +93,13 @@ class ClassPage:
             yield tag("p", "Nobody is stuck on an exercise that they handed in.")
         for lesson, name in hardest:
             marks = self.exercises[lesson, name]
-            counts = (f"{len(who)} {result}" for result in STUCK if (who := _with_result(marks, result)))
+            counts = [f"{len(who)} {result}" for result in STUCK if (who := _with_result(marks, result))]
             tried = len(_with_result(marks, "passed", *STUCK))
             yield styled(
                 "section",
                 "topic",
                 tag("h3", tag("code", name), " ", tag("small", lesson_name(lesson))),
-                tag(
-                    "p",
-                    tag("b", f"{stuck[lesson, name]} of {tried} did not pass: "),
-                    with_commas(counts),
-                    ".",
-                ),
+                tag("p", tag("b", f"Of the {tried} who handed it in: {', '.join(counts)}.")),
                 *self._diagnoses(_with_result(marks, "failed")),
             )
 
