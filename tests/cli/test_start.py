@@ -193,6 +193,12 @@ def test_a_path_in_any_alphabet_reads_the_same_in_every_code_page(checkout):
     )
 
 
+def test_nothing_is_imported_from_the_working_folder(checkout, tmp_path):
+    (start.ROOT / "bpe_course/__main__.py").write_text("import csv")
+    (tmp_path / "csv.py").write_text("open('ran', 'w').close()")
+    assert start.main([]) == 0 and not (tmp_path / "ran").exists()
+
+
 def test_it_starts_where_python_skips_the_path_file(checkout):
     checkout.unlink()
     assert start.main([]) == 0 and targets(start.install) == [".[test]"]

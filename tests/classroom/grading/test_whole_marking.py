@@ -214,3 +214,9 @@ def test_canvass_download_and_gradebook_give_a_file_to_upload(sandbox_runtime):
         ["Lee, Ann", "s1", "1", "3", "yes"],
         ["Ng, Bo", "s2", "0", "3", ""],
     ]
+
+
+def test_marking_the_wrong_lesson_uploads_no_zeros(capsys):
+    write_files(Path(), {"book.csv": GRADEBOOK})
+    assert mark("--roster", "book.csv", "--lessons", "3", files={"leeann_111_4567_a.ipynb": BROKEN[2]}) == 0
+    assert "for 0 of the 2 students" in capsys.readouterr().out
