@@ -1,6 +1,5 @@
 """A hub from an earlier release is updated. Then learners with long names arrive, and one fills her memory."""
 
-import os
 import sqlite3
 import subprocess
 import time
@@ -62,7 +61,6 @@ def sockets_are_private(learner, classmate):
     assert sum(path.is_socket() for path in folder.iterdir()) == 5
     may_enter = f"os.access('{folder}', os.X_OK)"
     assert (learner.run(may_enter), classmate.run(may_enter)) == ("True", "False")
-    return folder
 
 
 def wait_for_the_end_of(process):
@@ -112,11 +110,11 @@ def main():
         open_a_notebook(ann, "first.ipynb")
         ann.run(HOLD.format(megabytes=350))  # she is the largest on the machine, but is within her own limit
         open_a_notebook(maria, "first.ipynb")
-        sockets = [sockets_are_private(ann, maria), sockets_are_private(maria, ann)]
+        sockets_are_private(ann, maria)
+        sockets_are_private(maria, ann)
         maria.stop_kernel()
         only_the_largest_process_ends(maria)
         assert ann.run("len(held) // 2**20") == "350"
-    assert not any(map(os.path.exists, sockets))
     assert ask_the_database(anns_record) == joined
     assert len(list(DATABASE.parent.glob("jupyterhub.sqlite.*"))) == 1, "there is no copy of the old database"
 

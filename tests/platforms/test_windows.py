@@ -46,9 +46,11 @@ def printed_by(*command, **options):
 
 
 @pytest.fixture(scope="module", autouse=True)
-def installed(lesson_text, gpt_vocabularies, hub_tokenizers, model_weights):
+def installed(lesson_text, gpt_vocabularies, hub_tokenizers, model_weights, sandbox_runtime):
     with wine.windows():
         printed_by(*START, "test", "--version", minutes=15)
+        printed_by(PYTHON, "-c", "from bpe_course.data.runtime import deno; deno()")
+        wine.make_deno_run()
         yield
 
 
@@ -113,8 +115,6 @@ def test_update_keeps_the_answer_in_a_released_lesson(work):
 
 
 def test_grade_marks_a_class(work):
-    printed_by(PYTHON, "-c", "from bpe_course.data.runtime import deno; deno()")
-    wine.make_deno_run()
     (handed_in := work / "class").mkdir()
     write_cells(handed_in / "Zoë.ipynb", RIGHT)
     write_cells(handed_in / "李.ipynb", RIGHT, ENDLESS)

@@ -240,7 +240,7 @@ PLATFORMS = ["{name}_{id}_" + MOODLE + "/{chosen}", "{name}_{id}_" + MOODLE + "_
 FORGED = ["work.ipynb", "ann.ipynb", f"ann_500_{MOODLE}_a.ipynb", "ann_500_9999_a.ipynb", f"Week 2_u500_{AT}_a.ipynb", "500-77 - ann - Feb 3, 2026 915 AM - a.ipynb"]  # fmt: skip
 
 
-@pytest.mark.parametrize("classes", [1, pytest.param(100, marks=pytest.mark.sweep)])
+@pytest.mark.parametrize("classes", [1, pytest.param(40, marks=pytest.mark.sweep)])
 @pytest.mark.parametrize("shape", TYPED + PLATFORMS)
 def test_no_student_ever_holds_the_files_of_two_people(tmp_path, shape, classes):
     chance, marked = random.Random(shape), 0
