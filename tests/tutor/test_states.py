@@ -138,6 +138,7 @@ def test_the_state_follows_the_file(folder):
     assert "count_pairs passes, but is not kept. It is missing from my_tokenizer.py" in in_status(folder)
 
 
+@pytest.mark.sweep
 def test_a_stage_that_no_longer_passes_loses_its_points_on_screen_as_in_marking(folder):
     right, wrong = ("helper", "ERRORS = 'replace'"), ("helper", "ERRORS = 'ignore'")
     points = "show.progress('project')"
@@ -175,6 +176,7 @@ def test_ones_own_answer_is_not_called_borrowed_after_the_yours_cell(folder):
     assert marks(folder)["count_pairs"] == "passed"
 
 
+@pytest.mark.sweep
 def test_a_kept_answer_that_is_checked_in_another_lesson_is_marked_from_the_file(folder):
     in_kernel(folder, PLAIN, CHECK)
     hand_in(folder, LOAN, CHECK, name="04_word_boundaries.ipynb")

@@ -244,6 +244,7 @@ def test_a_name_on_the_roster_with_no_file_has_unsolved_rows(tmp_path):
     assert results(rows, "gus")[0] == "passed" and results(rows, "ann") == ["unsolved"] * 3
 
 
+@pytest.mark.sweep
 def test_of_several_versions_the_best_counts_and_of_equals_the_latest(tmp_path):
     pasted, other = solution_code(catalogue()["count_pairs"]), COUNT.replace("+ 1", "+ 2")
     tries = {"own": [COUNT, pasted], "pasted": [pasted, WRONG], "wrong": [other, WRONG, STUB]}

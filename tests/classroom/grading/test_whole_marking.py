@@ -146,6 +146,7 @@ def test_the_teachers_word_does_not_pass_to_a_new_file_of_the_same_name(capsys):
     assert [each[:2] for each in table("marks-owners.csv")[1:]] == [[FILE, ""]]
 
 
+@pytest.mark.sweep
 def test_nothing_in_the_working_folder_is_run_or_taken_for_a_student(sandbox_runtime, capsys):
     files = {"ann.ipynb": lesson(count_pairs=[WRONG]), "bo.ipynb": notebooks()[-1].path.read_bytes()}
     write_files(Path(), files | {"course_exercises.py": "open('ran', 'w').close()\nEXERCISES = []"})
