@@ -44,6 +44,11 @@ def tag(name: str, *content: object, **attributes: object) -> Html:
     return Html(f"<{name}{listed}>{join(*content)}" + _ENDINGS.get(name, f"</{name}>"))
 
 
+def classed(name: str, css_class: str, *content: object) -> Html:
+    """Make one element that has a class, for a page with a style sheet of its own."""
+    return tag(name, *content, **{"class": css_class})
+
+
 def as_text(markup: str) -> str:
     """Return the words of `markup`, for places that cannot show HTML."""
     lines = re.sub("</(div|tr|summary)>|(?=<summary)", "\n", re.sub("</(span|td|th)>\n?", " ", markup))
@@ -67,7 +72,7 @@ def aside(*content: object) -> Html:
 
 def only_live(*content: object) -> Html:
     """Mark words about a control, so that an exported page, which lacks the control, leaves them out."""
-    return tag("span", *content, **{"class": ONLY_LIVE})
+    return classed("span", ONLY_LIVE, *content)
 
 
 def titled(title: object, *content: object) -> Html:

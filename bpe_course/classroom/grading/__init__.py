@@ -5,7 +5,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ...data.network import drafts_beside
+from bpe_core.storage import write_whole
+
 from ...exercises.catalogue import TEACHERS_FILE, our_exercises
 from .assignment import PROJECT, TEACHERS_LESSON
 from .marks import mark_class
@@ -125,7 +126,6 @@ def _attempted_by_most(class_work: Sequence[StudentWork]) -> list[str]:
 def _study_scores(path: Path, students: list[Student], studies: Mapping[str, Study]) -> dict[str, StudyMark]:
     """Read the teacher's scores for the study. If the file is missing, write it blank first."""
     if not path.exists():
-        with drafts_beside(path) as drafts:
-            (draft := drafts / path.name).write_bytes(blank_scores(students, studies))
-            draft.replace(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, blank_scores(students, studies).decode())
     return read_scores(path, students, studies)

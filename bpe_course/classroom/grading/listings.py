@@ -8,7 +8,7 @@ from pygments.lexers import PythonLexer
 
 from bpe_core.terms import valid_text
 
-from ...views.markup import Html, tag
+from ...views.markup import Html, classed, tag
 
 _LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 
@@ -18,4 +18,4 @@ def numbered(code: str, first_line: int = 1) -> Html:
     """Show code in colour. The page's style draws the numbers, so they are not copied with the code."""
     lines = highlight(valid_text(code), _LEXER, _FORMATTER).removesuffix("\n").split("\n")
     rows = (tag("span", Html(line), "\n", **{"data-line": n}) for n, line in enumerate(lines, first_line))
-    return tag("pre", *rows, **{"class": "code"})
+    return classed("pre", "code", *rows)

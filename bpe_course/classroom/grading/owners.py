@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...data.network import drafts_beside
+from bpe_core.storage import write_whole
+
 from .submissions import LEAVE_OUT, Unclaimed
 from .tables import as_typed, for_spreadsheet, read_table, tidied
 
@@ -29,10 +30,8 @@ def add_to_owners(path: Path, unclaimed: Sequence[Unclaimed]) -> None:
         if not {(each.path, each.version), (each.path, "")} & listed
     }
     if new:
-        with drafts_beside(path) as drafts:
-            kept = (row for row in rows if row[0] not in new)
-            (draft := drafts / path.name).write_bytes(for_spreadsheet([HEADING, *kept, *new.values()]))
-            draft.replace(path)
+        kept = (row for row in rows if row[0] not in new)
+        write_whole(path, for_spreadsheet([HEADING, *kept, *new.values()]).decode())
 
 
 def _rows(path: Path) -> list[list[str]]:

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from ...views.markup import Html, join, tag
+from ...views.markup import Html, classed, join, tag
 from .drawing import NEIGHBOURS, Paper
 from .questions import KINDS
-from .questions.notation import classed
 
 MARK = '<meta name="generator" content="bpe-course quiz">'  # `export` replaces only files with its own mark
 END = "</body></html>\n"

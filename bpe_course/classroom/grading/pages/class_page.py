@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from textwrap import shorten
 from urllib.parse import quote
 
-from ....views.markup import Html, join, prose, tag
+from ....views.markup import Html, classed, join, prose, tag
 from ..reports import RESULTS, Mark, Report
 from ..same_answers import same_answers
 from ..study import Study
@@ -20,7 +20,6 @@ from .parts import (
     quiet,
     score,
     study_score,
-    styled,
     with_commas,
 )
 
@@ -81,7 +80,7 @@ class ClassPage:
         return document(
             "The class",
             join(quiet(how_many(len(self.reports), "student"), marked_on), tag("nav", *links)),
-            styled("p", "alert", alert) if unclaimed else "",
+            classed("p", "alert", alert) if unclaimed else "",
             *(join(tag("h2", title, id=anchor), content) for anchor, (title, content) in shown.items()),
         )
 
@@ -95,7 +94,7 @@ class ClassPage:
             marks = self.exercises[lesson, name]
             counts = [f"{len(who)} {result}" for result in STUCK if (who := _with_result(marks, result))]
             tried = len(_with_result(marks, "passed", *STUCK))
-            yield styled(
+            yield classed(
                 "section",
                 "topic",
                 tag("h3", tag("code", name), " ", tag("small", lesson_name(lesson))),
@@ -111,7 +110,7 @@ class ClassPage:
         commonest = sorted(alike.items(), key=lambda item: -len(item[1]))
         for place, (diagnosis, marks) in enumerate(commonest[:MOST_DIAGNOSES]):
             example = code_and_feedback(min(marks.values(), key=_length_of_code))
-            yield styled(
+            yield classed(
                 "div",
                 "diagnosis",
                 tag("p", prose(shorten(diagnosis, LONGEST_DIAGNOSIS))),
@@ -120,14 +119,14 @@ class ClassPage:
             )
         if others := [student for _, marks in commonest[MOST_DIAGNOSES:] for student in marks]:
             who = self._named(how_many(len(others), "student"), others)
-            yield styled("div", "diagnosis", tag("p", "Other mistakes"), who)
+            yield classed("div", "diagnosis", tag("p", "Other mistakes"), who)
 
     def _who_is_stuck(self) -> Html:
         rows = []
         for (lesson, name), marks in self.exercises.items():
             groups = {result: who for result in [*RESULTS, MISSING] if (who := _with_result(marks, result))}
             stuck = (
-                self._named(styled("span", f"result {_kind(result)}", f"{len(who)} {result}"), who)
+                self._named(classed("span", f"result {_kind(result)}", f"{len(who)} {result}"), who)
                 for result, who in groups.items()
                 if result != "passed"
             )
@@ -174,7 +173,7 @@ def _result(mark: Mark) -> str:
 def _bar(groups: Mapping[str, Marks]) -> Html:
     """Draw a bar with a part for each result, as long as its share of the class."""
     parts = (tag("i", style=f"flex:{len(who)}", **{"class": _kind(result)}) for result, who in groups.items())
-    return styled("div", "bar", *parts)
+    return classed("div", "bar", *parts)
 
 
 def _kind(result: str) -> str:
@@ -193,8 +192,8 @@ def _remarks(report: Report) -> Iterator[Html]:
     for result, names in (lost | {MISSING: not_handed_in(report)}).items():
         if names:
             yield tag(
-                "span", styled("span", f"result {_kind(result)}", f"{result}: "), with_commas(names), " "
+                "span", classed("span", f"result {_kind(result)}", f"{result}: "), with_commas(names), " "
             )
     if report.study and (report.study.scores or report.study.is_awaited):
-        yield styled("span", "quiet", f"study: {study_score(report.study)}")
+        yield classed("span", "quiet", f"study: {study_score(report.study)}")
     yield from map(quiet, report.student.notes + report.notes)

@@ -5,9 +5,10 @@ from itertools import groupby
 from pathlib import Path
 
 from ....answers.statements import Statement
-from ....views.markup import Html, join, tag
+from ....views.markup import Html, classed, join, tag
 from ..listings import numbered
 from ..reports import Mark, Report, StudyMark
+from ..tables import written_number
 
 STYLE = Path(__file__).with_name("pages.css").read_text(encoding="utf-8")
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
@@ -26,14 +27,9 @@ def document(title: str, header: Html, *content: object) -> bytes:
     ).encode(errors="replace")
 
 
-def styled(name: str, kind: str, *content: object) -> Html:
-    """Make an element that has the class `kind` in pages.css."""
-    return tag(name, *content, **{"class": kind})
-
-
 def quiet(*content: object) -> Html:
     """Make a paragraph that matters less than those around it."""
-    return styled("p", "quiet", *content)
+    return classed("p", "quiet", *content)
 
 
 def fold(summary: object, *content: object, is_open: bool = False) -> Html:
@@ -44,7 +40,7 @@ def grid(headings: Sequence[str], rows: Iterable[Sequence[object]], kind: str = 
     """Make a table in which the first cell of a row is that row's heading."""
     head = tag("tr", *(tag("th", heading, scope="col") for heading in headings))
     body = (tag("tr", tag("th", first, scope="row"), *(tag("td", c) for c in rest)) for first, *rest in rows)
-    return styled("table", kind, tag("thead", head), tag("tbody", *body))
+    return classed("table", kind, tag("thead", head), tag("tbody", *body))
 
 
 def with_commas(items: Iterable[object]) -> Html:
@@ -57,7 +53,7 @@ def how_many(count: int, thing: str) -> str:
 
 
 def score(points: float, out_of: int) -> str:
-    return f"{round(points, 2):g} of {out_of}"
+    return f"{written_number(points)} of {out_of}"
 
 
 def study_score(study: StudyMark) -> str:
@@ -98,8 +94,8 @@ def code_and_feedback(mark: Mark, shown_above: Collection[Statement] = ()) -> Ht
     if repeated:
         helpers = _listing([(s.text, s.line) for s in statements if s in repeated])
         code = join(code, fold("Code from above that this answer uses", helpers))
-    feedback = styled("div", "feedback", mark.verdict.feedback)
-    return styled("div", "beside", tag("div", code), feedback) if code else feedback
+    feedback = classed("div", "feedback", mark.verdict.feedback)
+    return classed("div", "beside", tag("div", code), feedback) if code else feedback
 
 
 def _listing(pieces: list[tuple[str, int]]) -> Html:
@@ -110,4 +106,4 @@ def _listing(pieces: list[tuple[str, int]]) -> Html:
             shown.append(numbered(text[:room], first_line))
         room -= len(text)
     rest = quiet("The rest of this code is left out, as it is too long.") if room < 0 else ""
-    return join(styled("div", "listing", *shown), rest) if shown else Html()
+    return join(classed("div", "listing", *shown), rest) if shown else Html()

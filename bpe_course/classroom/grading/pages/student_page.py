@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ....answers.statements import Statement
-from ....views.markup import Html, join, tag
+from ....views.markup import Html, classed, join, tag
 from ..reports import Report, StudyMark
 from ..study import rubric
 from .parts import (
@@ -15,7 +15,6 @@ from .parts import (
     quiet,
     score,
     study_score,
-    styled,
     with_commas,
 )
 
@@ -29,9 +28,9 @@ def student_page(report: Report, what_was_set: str) -> bytes:
     return document(
         report.student.name,
         quiet(f"Feedback on {what_was_set}" if what_was_set else "Feedback"),
-        styled("p", "total", tag("b", score(report.points, report.out_of)), f" points{so_far}"),
+        classed("p", "total", tag("b", score(report.points, report.out_of)), f" points{so_far}"),
         tag("p", absence, with_commas(missing), ".") if missing else "",
-        *(styled("p", "alert", note) for note in report.notes),
+        *(classed("p", "alert", note) for note in report.notes),
         *_answers(report),
         _study(study) if study else "",
     )
@@ -45,10 +44,10 @@ def _answers(report: Report) -> Iterator[Html]:
             points = score(sum(mark.points for mark in marks), sum(mark.worth for mark in marks))
             yield tag("h2", lesson.capitalize(), " ", tag("small", points))
         for mark in handed_in:
-            result = styled("span", f"result {mark.verdict.result}", mark.verdict.result)
+            result = classed("span", f"result {mark.verdict.result}", mark.verdict.result)
             points = tag("small", score(mark.points, mark.worth))
             heading = tag("h3", tag("code", mark.exercise), " ", result, " ", points)
-            yield styled("section", "answer", heading, code_and_feedback(mark, shown))
+            yield classed("section", "answer", heading, code_and_feedback(mark, shown))
             shown.update(mark.answer.statements if mark.answer else ())
 
 
@@ -58,5 +57,5 @@ def _study(study: StudyMark) -> Html:
         return join(heading, tag("p", f"It can add up to {study.worth} points to your total."))
     rows = [[part, score(points, rubric().most)] for part, points in study.scores.items()]
     scores = grid(["Part", "Points"], rows, "narrow") if rows else ""
-    comment = join(tag("h3", "Your teacher's comment"), styled("p", "comment", study.comment))
+    comment = join(tag("h3", "Your teacher's comment"), classed("p", "comment", study.comment))
     return join(heading, scores, comment if study.comment else "") if rows or study.comment else Html()

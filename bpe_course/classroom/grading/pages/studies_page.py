@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from ....views.markup import Html, join, prose, tag
+from ....views.markup import Html, classed, join, prose, tag
 from ..reports import Report
 from ..study import Study, rubric
-from .parts import document, fold, grid, how_many, quiet, study_score, styled, with_commas
+from .parts import document, fold, grid, how_many, quiet, study_score, with_commas
 
 HOW_TO_SCORE = prose(
     "To count the studies, give `grade` the option `--study scores.csv`. It writes that file for you to fill in, "
@@ -39,10 +39,10 @@ def studies_page(reports: Sequence[Report], studies: Mapping[str, Study]) -> byt
 def _study(report: Report, study: Study, number: int) -> Html:
     state = tag("small", study_score(report.study)) if report.study else ""
     versions = (
-        join(quiet("From ", tag("bdi", path)), styled("article", "study", shown))
+        join(quiet("From ", tag("bdi", path)), classed("article", "study", shown))
         for path, shown in study.versions.items()
     )
-    return styled(
+    return classed(
         "section",
         "author",
         tag("h2", tag("bdi", report.student.name), " ", state, id=f"study-{number}"),

@@ -16,7 +16,7 @@ import nh3
 from PIL import Image
 
 from ....lessons import Cell
-from ....views.markup import Html, as_text, join, safe, tag
+from ....views.markup import Html, as_text, classed, join, safe, tag
 from ..listings import numbered
 from ..submissions import File
 
@@ -231,4 +231,4 @@ def _text(stored: Any) -> str:
 
 def _framed(content: str, kind: str) -> Html:
     """Put content in a frame that it cannot draw outside. Nor can it end the frame, as TAGS has no <figure>."""
-    return tag("figure", content, **{"class": kind})
+    return classed("figure", kind, content)

@@ -4,13 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from bpe_core.terms import Pair
 
-from ....views.markup import Html, join, tag
+from ....views.markup import Html, classed, join, tag
 from ....views.tiles import label
-
-
-def classed(name: str, css_class: str, *content: object) -> Html:
-    """Make one element with a class of `pages.css`."""
-    return tag(name, *content, **{"class": css_class})
 
 
 def spelled(text: str) -> Html:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import bpe_core as bpe
 
 from ....topics.beyond.wordpiece import longest_match
-from ....views.markup import join, tag
+from ....views.markup import classed, join, tag
 from ..dice import Dice
-from .notation import ROOM, blanks, classed, cut, merge_list, spelled
+from .notation import ROOM, blanks, cut, merge_list, spelled
 from .question import Kind, Question, lengths
 from .tokenizers import made_up, replay_working, tricky_texts
 
