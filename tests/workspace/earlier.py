@@ -13,7 +13,14 @@ from nbformat import v4
 from bpe_course.lessons import exercise_set_by
 
 ROOT = Path(__file__).parents[2]
-COMMITS = {"1.0.0": "ed4aa29", "1.1.0": "af2c195", "1.2.0": "3a1a037", "1.3.0": "cb80d4e", "1.4.0": "93c28bb"}
+COMMITS = {
+    "1.0.0": "ed4aa29",
+    "1.1.0": "af2c195",
+    "1.2.0": "3a1a037",
+    "1.3.0": "cb80d4e",
+    "1.4.0": "93c28bb",
+    "1.5.0": "db4f58a",
+}
 
 
 def unpacked(release, folder, *paths):
