@@ -1,59 +1,79 @@
 """A stored notebook as HTML."""
 
 import re
+from base64 import b64decode
 from collections.abc import Mapping
 
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
-
 from ...exercises.catalogue import exercise_in
+from ...exercises.exercise import Exercise
 from ...exercises.solutions import solution_code
-from ...lessons import ANSWER, Cell, source
+from ...lessons import Cell, source
 from ...views.feedback import hint_ladder
-from ...views.markup import ONLY_LIVE, Html, aside, folded, join, tag
-from .typesetting import from_markdown
+from ...views.markup import ONLY_LIVE, Html, aside, classed, folded, join, prose, tag
+from ...views.plots import image
+from .handout import BackPages
+from .typesetting import from_code, from_markdown
 from .wording import STILL, for_readers, without_live_words
+
+UNDESCRIBED = "The plot that the code above draws"
 
 
 def page_name(notebook: str) -> str:
-    return "index.html" if notebook.startswith("00") else notebook.removesuffix(".ipynb") + ".html"
+    return notebook.removesuffix(".ipynb") + ".html"
 
 
-def as_html(cells: list[Cell], moving: Mapping[int, Html] | None = None) -> Html:
-    """Return the cells as HTML. `moving` holds what to show in place of a cell's outputs, by its position."""
-    kept = ((n, cell) for n, cell in enumerate(cells) if ONLY_LIVE not in _tags(cell))
-    return join(*(_cell(cell, (moving or {}).get(n)) for n, cell in kept))
+def as_html(cells: list[Cell], moving: Mapping[int, Html] | None = None, where_it_runs: str = "") -> Html:
+    """Return the cells as HTML. `moving` holds what to show in place of a cell's outputs, by its position.
+
+    `where_it_runs` is shown after the first cell, which has the lesson's title and its question.
+    """
+    back = BackPages()
+    kept = ((n, cell) for n, cell in enumerate(cells) if ONLY_LIVE not in cell["metadata"].get("tags", ()))
+    parts = [_cell(cell, (moving or {}).get(n), back) for n, cell in kept]
+    link = classed("div", "where-it-runs", where_it_runs) if where_it_runs else ""
+    return join(*parts[:1], link, *parts[1:], back.as_html())
 
 
-def _cell(cell: Cell, widget: Html | None) -> Html:
+def _cell(cell: Cell, widget: Html | None, back: BackPages) -> Html:
     text = source(cell)
     if cell["cell_type"] == "markdown":
         linked = re.sub(r"(?<=\]\()\w+\.ipynb", lambda link: page_name(link[0]), without_live_words(text))
-        return from_markdown(linked)
+        return back.sort_folds(from_markdown(linked))
     if exercise := exercise_in(text):
-        answer = Html() if exercise.secret else folded("Solution", _code(solution_code(exercise)))
-        return join(_code(text), hint_ladder(exercise.hints, then=answer))
+        return _exercise(cell, exercise, back)
     outputs = [widget] if widget else list(map(_output, cell.get("outputs", ())))
-    if "widgets." in text and outputs and outputs[-1].startswith("<img"):  # a widget that is stored as a plot
+    # A widget that is stored as a plot has no words of its own.
+    if "widgets." in text and outputs and outputs[-1].startswith("<img"):
         outputs.append(aside(STILL))
-    shown = join(*(tag("div", output, **{"class": "output"}) for output in outputs if output))
-    return join(_code(text), folded("Show the result", shown) if shown and ANSWER in _tags(cell) else shown)
+    unfolded = Html(join(*outputs).replace("<details", "<details open"))
+    return classed("div", "cell", from_code(text), _result(unfolded))
 
 
-def _tags(cell: Cell) -> list[str]:
-    return list(cell["metadata"].get("tags", ()))
+def _exercise(cell: Cell, exercise: Exercise, back: BackPages) -> Html:
+    """Show an exercise's code, and fold its hints and solution. A bug hunt also shows how its code fails."""
+    failure = join(*map(_output, cell["outputs"])) if exercise.bug_hunt else Html()
+    solution = Html() if exercise.secret else from_code(solution_code(exercise))
+    ladder = hint_ladder(exercise.hints, then=solution and folded("Solution", solution))
+    hints = (tag("p", tag("b", f"Hint {n}. "), prose(hint)) for n, hint in enumerate(exercise.hints, 1))
+    back.add(*hints, solution)
+    return classed(
+        "div", "exercise", classed("div", "cell", from_code(source(cell)), _result(failure)), ladder
+    )
 
 
-def _code(text: str) -> Html:
-    return Html(highlight(text, PythonLexer(), HtmlFormatter()))
+def _result(outputs: Html) -> Html:
+    return outputs and classed("div", "output", outputs)
 
 
 def _output(output: Cell) -> Html:
     data = {kind: "".join(lines) for kind, lines in output.get("data", {}).items()}
+    words = data.get("text/plain", "")
+    description = UNDESCRIBED if words.startswith("<Figure") else words
+    if "image/svg+xml" in data:
+        return image("image/svg+xml", data["image/svg+xml"].encode(), description)
     if "image/png" in data:
-        return tag("img", src="data:image/png;base64," + data["image/png"].strip(), alt=data["text/plain"])
+        return image("image/png", b64decode(data["image/png"]), description)
     if "text/html" in data:
         kept = for_readers(data["text/html"])
         return Html() if re.fullmatch(r"<div[^>]*></div>\s*", kept) else kept
-    return tag("pre", data.get("text/plain") or "".join(output["text"]))
+    return tag("pre", words or "".join(output["text"]))

@@ -1,9 +1,12 @@
-"""A lesson's Markdown as HTML. Formulas become MathML, which a browser draws with no script and no download."""
+"""A lesson's Markdown and code as HTML. Formulas become MathML, which a browser draws with no script or download."""
 
 import mistune
 from latex2mathml.converter import convert
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer, TextLexer
 
-from ...views.markup import Html
+from ...views.markup import Html, classed, tag
 
 
 class _Renderer(mistune.HTMLRenderer):
@@ -13,8 +16,28 @@ class _Renderer(mistune.HTMLRenderer):
     def block_math(self, text: str) -> str:
         return str(convert(text, display="block"))
 
+    def block_code(self, code: str, info: str | None = None) -> str:
+        return from_code(code, is_python=info == "python")
+
+    def table(self, text: str) -> str:
+        return tag("div", tag("table", Html(text)), tabindex="0", **{"class": "scrolls"})
+
+    def table_cell(self, text: str, align: str | None = None, head: bool = False) -> str:
+        """Make one cell of a table. An empty corner heads nothing, so it is an ordinary cell."""
+        return tag("th" if head and text else "td", Html(text), style=align and f"text-align:{align}")
+
 
 def from_markdown(text: str) -> Html:
     """Return the HTML of Markdown that the course wrote. Any HTML inside it is kept."""
     markdown = mistune.create_markdown(renderer=_Renderer(escape=False), plugins=["table", "math"])
     return Html(str(markdown(text)))
+
+
+def from_code(code: str, is_python: bool = True) -> Html:
+    """Colour some code. Each line states its indent, so that a line which has to wrap stays inside its block."""
+    coloured = highlight(code, PythonLexer() if is_python else TextLexer(), HtmlFormatter(nowrap=True))
+    lines = (
+        tag("span", Html(marked + "\n"), style=f"--indent:{len(plain) - len(plain.lstrip(' '))}ch")
+        for plain, marked in zip(code.strip("\n").split("\n"), coloured.split("\n"))
+    )
+    return classed("pre", "code", *lines)

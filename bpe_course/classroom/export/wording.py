@@ -7,6 +7,7 @@ from ...widgets.panel import SNAPSHOT
 
 STILL = "This is a still picture: it has controls only where the lesson runs."
 _NOTICES = re.compile(r"<div [^>]*>(?:(?:✓ )?Running on |This needs [^<]*, which is missing).*?</div>\n?")
+_SCROLLS = 'style="overflow-x:auto"'
 _LIVE_WORDS = re.compile(rf'(?s)<span class="{ONLY_LIVE}">.*?</span> ?')
 
 
@@ -20,6 +21,9 @@ def without_live_words(text: str) -> str:
 
 
 def for_readers(markup: str) -> Html:
-    """Remove an output's notices of whose code ran or what to download, and its calls to use a control."""
-    still = markup.replace(SNAPSHOT, STILL)
+    """Remove an output's notices of whose code ran or what to download, and its calls to use a control.
+
+    A table that may scroll sideways is also put within reach of the Tab key.
+    """
+    still = markup.replace(SNAPSHOT, STILL).replace(_SCROLLS, f'{_SCROLLS} tabindex="0"')
     return Html(without_live_words(_NOTICES.sub("", still)))
