@@ -1,1 +1,1 @@
-"""Pure functions: values in, HTML or a matplotlib figure out."""
+"""Pure functions: values in, HTML or a plot out."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ..data.corpus import Corpus, hold_out
 from .markup import Html, aside, figures, join, line, notice, tag
-from .plots import Curves, Series, curves
+from .plots import Plot, Series, curves
 
 MOST_DOCUMENTS = 20
 _PAGE = "display:inline-block;width:2em;margin:2px;padding:0.55em 0;text-align:center;color:#111111"
@@ -47,7 +47,7 @@ def held_out(corpus: Corpus) -> Html:
     )
 
 
-def close_up(series: Series, levels: Mapping[str, float] | None = None) -> Curves:
+def close_up(series: Series, levels: Mapping[str, float] | None = None) -> Plot:
     """Plot curves without their steep start, so that it is easy to see where each one ends."""
     ends = {name: values[-1] for name, values in series.items()} | dict(levels or {})
     plot = curves(series, levels, ends=True, top=2 * max(ends.values()))

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, pairwise
+from math import cos, pi, sin
 
 import bpe_core as bpe
 from bpe_core.terms import Pair, valid_text
 
+from .chart import Axis, Chart, Label, Line, Pane
 from .layers import aligned
 from .markup import Html, join, table, tag
-from .plots import COLOURS, Plot, blank_figure
+from .plots import Plot
 from .tiles import colours_of, label, tile, tiles
 
 LONGEST = 40  # characters: a diagram draws every one
@@ -65,38 +67,25 @@ def road(tok: bpe.Tokenizer, text: str) -> Html:
 
 def paths(word: str, costs: Mapping[str, float], best_cut: Callable[..., list[str]]) -> Plot:
     """Draw each piece as an arc between two gaps of `word`. Each gap shows the lowest cost of getting there."""
-    from matplotlib.patches import Arc
-
     word = _short_enough(word)
     cut = best_cut(word, costs)
     cheapest = set(pairwise(accumulate(map(len, cut), initial=0)))
-    figure = blank_figure(3)
-    axes = figure.subplots()
-    axes.set_axis_off()
-    words = {"ha": "center", "va": "center", "fontsize": 14, "parse_math": False}
-    tallest = 1.0
+    arcs, labels = [], []
     for end in range(len(word) + 1):
         for start in (start for start in range(end) if word[start:end] in costs):
             piece, chosen = word[start:end], (start, end) in cheapest
-            colour, middle, rise = COLOURS[1 if chosen else -1], (start + end) / 2, len(piece)
-            side = 0 if chosen else 180  # the cheapest path has the top to itself
-            axes.add_patch(
-                Arc((middle, 0), rise, 2 * rise, theta2=180, angle=side, ec=colour, lw=1.5 + 2 * chosen)
-            )
-            ground = {"facecolor": "white", "edgecolor": "none", "pad": 2}
-            axes.text(
-                middle,
-                rise if chosen else -rise,
-                f"{piece} {costs[piece]:g}",
-                words,
-                color=colour,
-                bbox=ground,
-            )
-            tallest = max(tallest, rise)
+            # The cheapest path has the top to itself.
+            colour, rise = ("orange", len(piece)) if chosen else ("grey", -len(piece))
+            middle, turns = (start + end) / 2, [pi * n / 30 for n in range(31)]
+            points = [(middle + len(piece) / 2 * cos(turn), rise * sin(turn)) for turn in turns]
+            arcs.append(Line(points, colour, width=4 if chosen else 1.8))
+            labels.append(Label(f"{piece} {costs[piece]:g}", (middle, rise), colour, "boxed"))
         total = sum(costs[piece] for piece in best_cut(word[:end], costs)) if end else 0
-        axes.text(end, 0, f"{total:g}", words, bbox={"boxstyle": "circle", "facecolor": "#cfe6fa"})
-    axes.set(xlim=(-0.3, len(word) + 0.3), ylim=(-tallest - 0.4, tallest + 0.4))
-    return Plot(figure, f"Every path through {word}. The cheapest is {' | '.join(cut)}.")
+        labels.append(Label(f"{total:g}", (end, 0), look="circled"))
+    rises = [label.point[1] for label in labels]
+    x, y = Axis("", -0.3, len(word) + 0.3), Axis("", min(rises) - 0.4, max(rises) + 0.4)
+    chart = Chart([Pane(x, y, [*arcs, *labels], frame="none")])
+    return Plot(chart, f"Every path through {word}. The cheapest is {' | '.join(cut)}.")
 
 
 def _short_enough(text: str) -> str:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate, cycle
-from math import hypot, nan
+from itertools import accumulate, cycle, pairwise
+from math import hypot
 from typing import TYPE_CHECKING
 
-from .chart import Chart
+from .chart import COLOURS, DASHES, MARKS, Axis, Chart, Label, Line, Pane, Point, linear_axis
 from .markup import Html, table, tag
-from .plots import COLOURS, Curves, Plot, blank_figure
+from .plots import Plot, heights
 from .tiles import tile, tiles
 
 if TYPE_CHECKING:
@@ -24,44 +24,44 @@ SAMPLED_STEPS = 0, 50, 500
 
 def downhill(loss_at: Callable[[float], float], path: Sequence[float]) -> Plot:
     """Plot the loss against one parameter, with the slope where `path` starts and an arrow for each step."""
-    figure = blank_figure(3.2)
-    axes = figure.subplots()
     start, reach = path[0], max(abs(x - path[0]) for x in path) or 1
     xs = [start + reach * n / 20 for n in range(-8, 70)]
-    axes.plot(xs, [loss_at(x) for x in xs], color=COLOURS[0], linewidth=2.2)
-    slope, sides = (loss_at(start + 1e-4) - loss_at(start)) / 1e-4, (-0.3 * reach, 0.4 * reach)
-    tangent = [start + side for side in sides], [loss_at(start) + slope * side for side in sides]
-    axes.plot(*tangent, "--", color=COLOURS[1], linewidth=2, label=f"the slope at the start: {slope:.1f}")
+    slope = (loss_at(start + 1e-4) - loss_at(start)) / 1e-4
+    tangent = [(start + side, loss_at(start) + slope * side) for side in (-0.3 * reach, 0.4 * reach)]
     points = [(x, loss_at(x)) for x in path]
-    axes.plot(*zip(*points), "o", color="#ffc400", markeredgecolor="#111111", markersize=9, label="the steps")
-    for here, there in zip(points, points[1:]):
-        axes.annotate("", there, here, arrowprops={"arrowstyle": "->", "connectionstyle": "arc3,rad=-0.5"})
-    axes.set_xlabel("the parameter", fontsize=13)
-    axes.set_ylabel("loss, in bits", fontsize=13)
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(fontsize=12, frameon=False, loc="upper center")
+    drawn = [
+        Line([(x, loss_at(x)) for x in xs], "blue"),
+        Line(tangent, "orange", f"the slope at the start: {slope:.1f}", "--"),
+        # A very short step has no room for an arrow.
+        *(_hop(here, there) for here, there in pairwise(points) if abs(there[0] - here[0]) > reach / 12),
+        Line(points, "gold", "the steps", dashes="", mark="o"),
+    ]
+    pane = Pane(linear_axis("the parameter", xs), linear_axis("loss, in bits", heights(drawn)), drawn)
     ends = f"from {points[0][1]:.2f} to {points[-1][1]:.2f} bits"
-    return Plot(
-        figure, f"Plot of the loss against one parameter. {len(path) - 1} steps take the loss {ends}."
-    )
+    finding = f"Plot of the loss against one parameter. {len(path) - 1} steps take the loss {ends}."
+    return Plot(Chart([pane]), finding)
+
+
+def _hop(here: Point, there: Point) -> Line:
+    """Make an arrow that curves over from one point, and stops just short of the next."""
+    (x, y), across, up = here, there[0] - here[0], there[1] - here[1]
+    shares = [n / 20 for n in range(20)]
+    points = [
+        (x + across * share, y + up * share + abs(across) * 1.6 * share * (1 - share)) for share in shares
+    ]
+    return Line(points, "ink", width=1.2, arrow=True)
 
 
 def arrows(names: Sequence[str], vectors: Sequence[Sequence[float]]) -> Plot:
     """Draw vectors of two numbers as arrows from one point."""
-    figure = blank_figure(2.6)
-    axes = figure.subplots()
+    reach = 1.5 * max(abs(number) for vector in vectors for number in vector) or 1
+    parts: list[Line | Label] = []
     for name, (x, y), colour in zip(names, vectors, cycle(COLOURS)):
-        axes.annotate("", (x, y), (0, 0), arrowprops={"arrowstyle": "-|>", "color": colour, "linewidth": 2})
-        beyond = 1 + 0.5 / (hypot(x, y) or 1)
-        axes.text(
-            beyond * x, beyond * y, name, color=colour, size=13, ha="center", va="center", parse_math=False
-        )
-    reach = 1.4 * max(abs(number) for vector in vectors for number in vector)
-    axes.set(xlim=(-1.5 * reach, 1.5 * reach), ylim=(-reach, reach), aspect="equal")
-    axes.grid(color="#e2e2e2")
-    axes.set_axisbelow(True)
+        beyond = 1 + reach / 6 / (hypot(x, y) or 1)
+        parts += [Line([(0, 0), (x, y)], colour, arrow=True), Label(name, (beyond * x, beyond * y), colour)]
+    axis = linear_axis("", [0.0], -reach, reach)
     ends = "; ".join(f"{name} points to ({x:g}, {y:g})" for name, (x, y) in zip(names, vectors))
-    return Plot(figure, f"Vectors as arrows: {ends}.")
+    return Plot(Chart([Pane(axis, axis, parts, square=True)]), f"Vectors as arrows: {ends}.")
 
 
 def nearest_tokens(tok: Tokenizer, tables: Mapping[str, Array], texts: Sequence[str], most: int = 4) -> Html:
@@ -80,38 +80,32 @@ def embedding_map(tables: Mapping[str, Array], groups: Mapping[str, Sequence[int
     """Draw a flat map of each named table. Each group of IDs has its own mark, but no say in the layout."""
     from ..topics.models.similarity import average_similarity, flattened
 
-    figure = blank_figure(3.9)
     ids, ends = [i for group in groups.values() for i in group], list(accumulate(map(len, groups.values())))
-    findings = []
-    for axes, (title, embeddings) in zip(figure.subplots(1, len(tables), squeeze=False)[0], tables.items()):
+    panes, findings = [], []
+    for title, embeddings in tables.items():
         places = flattened(embeddings[ids])
-        for (name, group), end, colour, mark in zip(groups.items(), ends, cycle(COLOURS), cycle("os^Dx")):
-            x, y = places[end - len(group) : end].T
-            axes.plot(x, y, mark, color=colour, markersize=6, alpha=0.8, label=f"{name} ({len(group)})")
-        axes.set(xticks=[], yticks=[])
-        axes.set_aspect("equal", adjustable="datalim")
-        axes.set_title(title, fontsize=13, parse_math=False)
+        places = places - (places.min(axis=0) + places.max(axis=0)) / 2
+        dots = [
+            Line(places[end - len(group) : end].tolist(), colour, f"{name} ({len(group)})", "", mark)
+            for (name, group), end, colour, mark in zip(groups.items(), ends, cycle(COLOURS), cycle(MARKS))
+        ]
+        reach = 1.08 * float(places.max()) or 1
+        axis = Axis("", -reach, reach)
+        panes.append(Pane(axis, axis, dots, title, square=True, frame="box"))
         alike = {
             name: average_similarity(embeddings, group) for name, group in groups.items() if len(group) > 1
         }
         findings.append(f"{title}: " + ", ".join(f"{name} {cosine:z.1f}" for name, cosine in alike.items()))
-    figure.legend(
-        handles=figure.axes[0].lines, loc="outside lower center", ncols=3, fontsize=11, frameon=False
-    )
-    return Plot(
-        figure, f"Maps of embeddings. The cosine similarity within each group, {'; '.join(findings)}."
-    )
+    finding = f"Maps of embeddings. The cosine similarity within each group, {'; '.join(findings)}."
+    return Plot(Chart(panes, height=min(300, 640 // len(panes))), finding)
 
 
-def loss_curve(run: TextRun) -> Curves:
+def loss_curve(run: TextRun) -> Plot:
     """Plot the loss on the held-out text, as far as the run has got."""
-    from ..topics.models.stages import EVERY
-
     losses = {step: checkpoint.loss for step, checkpoint in run.checkpoints.copy().items()}
-    curve = "loss on the held-out text", _padded(losses, run.steps, EVERY)
     done = max(losses)
     finding = f"Plot of the loss. It goes from {losses[0]:.1f} to {losses[done]:.1f} bits per token in {done:,} steps."
-    return Curves(Chart([curve], [], "bits per token", counted="steps", every=EVERY), finding)
+    return Plot(_progress({"loss on the held-out text": losses}, run.steps, "bits per token"), finding)
 
 
 def written(text: str) -> Html:
@@ -129,21 +123,23 @@ def samples(run: TextRun) -> Html:
     return table(["steps", "loss", "what the model writes"], rows)
 
 
-def sums_curves(runs: Sequence[SumsRun]) -> Curves:
+def sums_curves(runs: Sequence[SumsRun]) -> Plot:
     """Plot how many practised sums and new sums each run gets right, as far as it has got."""
-    from ..topics.models.stages import EVERY
-
-    curves, findings = [], []
+    curves, findings = {}, []
     for run in runs:
         marks = run.marks.copy()
         for n, kind in [(1, "new"), (0, "practised")]:
             shares = {step: 100 * mark[n] for step, mark in marks.items()}
-            curves.append((f"{run.cut}, {kind} sums", _padded(shares, run.steps, EVERY)))
-            findings.append(f"{curves[-1][0]}: {shares[max(shares)]:.0f}%")
-    chart = Chart(curves, [], "% exactly right", counted="steps", every=EVERY)
-    return Curves(chart, f"Plot of sums answered exactly. At the latest step, {'; '.join(findings)}.")
+            name = f"{run.cut}, {kind} sums"
+            curves[name] = shares
+            findings.append(f"{name}: {shares[max(shares)]:.0f}%")
+    chart = _progress(curves, max((run.steps for run in runs), default=1), "% exactly right")
+    return Plot(chart, f"Plot of sums answered exactly. At the latest step, {'; '.join(findings)}.")
 
 
-def _padded(values: Mapping[int, float], steps: int, every: int) -> list[float]:
-    """List a value for each tested step. Steps still to come are blank, so that the axis does not move."""
-    return [values.get(step, nan) for step in range(0, steps + 1, every)]
+def _progress(curves: Mapping[str, Mapping[int, float]], steps: int, ylabel: str) -> Chart:
+    """Chart the values at the steps tested so far. The axis has room for all `steps`, so it does not move."""
+    pens = zip(curves.items(), cycle(COLOURS), cycle(DASHES))
+    drawn = [Line(sorted(values.items()), colour, name, dashes) for (name, values), colour, dashes in pens]
+    x, y = linear_axis("steps", [0], high=steps), linear_axis(ylabel, [0.0, *heights(drawn)])
+    return Chart([Pane(x, y, drawn)])

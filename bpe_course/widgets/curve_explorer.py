@@ -28,7 +28,7 @@ class CurveExplorer(Panel):
         self.tok, self.held_out = tok, held_out
         self._scores, self._plot = cache(self._measure), cache(self._new_plot)
         # A stored picture has no layers, so it needs a plot with the marker drawn in.
-        self._with_dot: plots.Curves | None = None
+        self._with_dot: plots.Plot | None = None
         self.merges = slider("Merges", merges, len(tok.merges))
         self.measured_on = choice("Measured on", ["held-out text", "this course's lessons"])
         self.axis = choice("Axis", ["linear", "log"])
@@ -43,7 +43,7 @@ class CurveExplorer(Panel):
         curve, levels = self._scores(name)
         self.picture.show(plot := self._plot(name, self.axis.value))
         self.marker.value = plots.marker(plot, n, curve[n])
-        self._with_dot = plots.Curves(plot.chart, plot.description, dots=[(n, curve[n])])
+        self._with_dot = plots.Plot(plot.chart, plot.description, dots=[(n, curve[n])])
         tok = self.tok.after(n)
         sample = cut(tok, self.box.text())
         numbers = {
@@ -61,7 +61,7 @@ class CurveExplorer(Panel):
         text = self.held_out if name == "held-out text" else course_prose()
         return bpe.curve(self.tok, text), gpt_level(GPT_TO_COMPARE, text)
 
-    def _new_plot(self, name: str, axis: str) -> plots.Curves:
+    def _new_plot(self, name: str, axis: str) -> plots.Plot:
         curve, levels = self._scores(name)
         return plots.curves({f"ours, on {name}": curve}, levels, log=axis == "log")
 

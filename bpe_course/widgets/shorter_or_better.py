@@ -85,10 +85,6 @@ class ShorterOrBetter(Panel):
         panels = {"tokens per word": lengths, "bits per byte": bits, "bits per byte, close up": close}
         plot = plots.side_by_side(list(self.scores), panels)
         plot.description = " ".join([f"{plot.description}.", *map(self._finding, NGRAMS)])
-        for axes in plot.figure.axes:
-            axes.tick_params("x", labelsize=10)
-        if legend := plot.figure.axes[-1].get_legend():
-            legend.remove()  # it would cover the curves, and the panel before has the same one
         return plot
 
     def _finding(self, ngrams: str) -> str:

@@ -147,4 +147,4 @@ def test_the_pictures_of_a_corpus():
 
 def test_a_close_up_has_room_for_every_end_and_level():
     plot = show.close_up({"ours": [9.0, 3.0]}, {"theirs": 7.0})
-    assert plot.chart.top == 14 and plot.description.endswith("The lowest is ours, at 3.00.")
+    assert plot.chart.panes[0].y.high == 14 and plot.description.endswith("The lowest is ours, at 3.00.")

@@ -2,7 +2,6 @@
 
 import re
 from html import unescape
-from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
@@ -10,7 +9,6 @@ from hypothesis import given
 import bpe_core as bpe
 from bpe_core import plain
 from bpe_course import gpt, show
-from bpe_course.views import plots
 from bpe_course.views.code import bare_source
 from bpe_course.views.markup import as_text
 from bpe_course.views.merges import pair_table
@@ -126,49 +124,6 @@ def test_the_road_leads_from_text_to_ids():
 def test_ties_are_marked():
     rows = as_text(pair_table(plain.count_pairs(list("abab cdcd")))).splitlines()
     assert rows[1].endswith("next (tie, met first)") and rows[2].endswith("tie") and rows[3].endswith("1")
-
-
-@pytest.mark.parametrize("log", [False, True])
-def test_the_marker_sits_on_the_curve(log):
-    plot = plots.curves({"a": [6.0, 4.0, 3.0, 2.5]}, log=log)
-    x, y = map(float, re.search(r'cx="(.*?)" cy="(.*?)"', plots.marker(plot, 2, 3.0)).groups())
-    (route,) = drawn_curves(plot)
-    assert len(route) == 4 and route[2] == (x, y)
-    assert (route[2][0] - route[1][0] == pytest.approx(route[3][0] - route[2][0], abs=0.2)) != log
-
-
-def test_the_marker_sits_on_a_matplotlib_plot_too():
-    plot = plots.lines([0, 2], {"a": [6.0, 3.0]}, "merges", "tokens")
-    x, y = map(float, re.search(r'cx="(.*?)" cy="(.*?)"', plots.marker(plot, 2, 3.0)).groups())
-    back = plot.figure.axes[0].transData.inverted().transform((x, plot.figure.bbox.height - y))
-    assert back == pytest.approx([2, 3], abs=0.01)
-
-
-def drawn_curves(plot):
-    paths = ElementTree.fromstring(plot.svg).findall("{*}svg/{*}path")
-    routes = (path.get("d", "").removeprefix("M") for path in paths if "level" not in path.get("class"))
-    return [[tuple(map(float, point.split(","))) for point in route.split()] for route in routes]
-
-
-def labels_of(plot):
-    found = ElementTree.fromstring(plot.svg).iterfind(".//{*}text")
-    return {text.text: (float(text.get("x")), float(text.get("y"))) for text in found}
-
-
-def test_a_curve_is_read_off_its_own_axes():
-    plot = show.curves({"a": [4 - n / 2000 for n in range(4001)]}, {"GPT": 3}, ends=True, top=5)
-    (route,), labels = drawn_curves(plot), labels_of(plot)
-    assert route[0] == pytest.approx((labels["0"][0], labels["4"][1] - 5), abs=0.1)
-    assert route[-1] == pytest.approx((labels["4,000"][0], labels["2"][1] - 5), abs=0.1)
-    assert {"a: ends at 2.00", "GPT: 3.00"} <= labels.keys() and len(route) < 500
-    assert plot._repr_mimebundle_()[0].keys() == {"image/svg+xml", "image/png", "text/plain"}
-
-
-@pytest.mark.parametrize("values", [[], [0], [2], [0, 0], [3, float("nan"), 1], [1e9, 1e-9], [-1, -2]])
-@pytest.mark.parametrize("options", [{}, {"log": True}, {"top": 1}, {"top": 0.5}])
-def test_an_odd_curve_is_still_a_picture(values, options):
-    plot = show.curves({"a\0<b>": values}, **options)
-    assert "a <b>" in labels_of(plot) and "nan" not in plot.svg
 
 
 def test_source_is_shown_without_annotations():

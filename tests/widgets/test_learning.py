@@ -3,12 +3,10 @@
 from functools import cache
 
 import numpy as np
-import pytest
 
 import bpe_core as bpe
 from bpe_course import show, story, widgets
 from bpe_course.topics.models import sums, text_training
-from bpe_course.views.chart import RIGHT
 from bpe_course.views.learning import loss_curve
 from bpe_course.views.markup import as_text
 
@@ -72,8 +70,8 @@ def test_a_sum_is_put_to_both_networks_and_they_can_practise_others():
 def test_an_unfinished_curve_has_the_axis_of_a_finished_one():
     run = text_training.TextRun(text_run().tok, story(), story()[:200])
     next(run.train())
-    chart = loss_curve(run).chart
-    assert chart.x_of(1500) == pytest.approx(RIGHT) and ">steps<" in chart.svg()
+    (pane,) = loss_curve(run).chart.panes
+    assert (pane.x.high, pane.x.title) == (1500, "steps")
 
 
 def test_the_worked_tables_do_their_arithmetic():
