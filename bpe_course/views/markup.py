@@ -158,7 +158,9 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Html:
 
     def row(kind: str, values: Sequence[object]) -> Html:
         style = f"padding:0.15em 0.6em;border-bottom:{RULE};vertical-align:middle;text-align:"
-        return tag("tr", *(tag(kind, number(v), style=style + side) for v, side in zip(values, sides)))
+        # A blank heads nothing, so a screen reader should not take it for a header.
+        cells = (tag("td" if v == "" else kind, number(v), style=style + s) for v, s in zip(values, sides))
+        return tag("tr", *cells)
 
     parts = tag("thead", row("th", header)), tag("tbody", *(row("td", values) for values in body))
     grid = tag(
