@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from threading import Timer
 from urllib.parse import quote
@@ -19,6 +20,7 @@ from platformdirs import user_state_path
 from ..data.places import CHECKOUT, typed_path
 from ..data.prepare import prepare
 from ..workspace import is_course_folder, update_at_start, where_to_open
+from ..workspace.inbox import take_in_downloads
 
 DEFAULT = Path("my-course")
 PATH_SETTINGS = ["BPE_COURSE_DATA", "TIKTOKEN_CACHE_DIR"]
@@ -84,7 +86,7 @@ def open_course(folder: Path, flags: list[str]) -> int:
             _note_of_last_folder().parent.mkdir(parents=True, exist_ok=True)
             _note_of_last_folder().write_bytes(bytes(folder.resolve()))
     print(f"Your lessons are in {folder.resolve()}")
-    for line in report.in_brief():
+    for line in chain(report.in_brief(), take_in_downloads(folder)):
         print(line)
     print(
         "Starting JupyterLab. Ctrl+C stops it. If no page opens, paste a link from below into a browser.",

@@ -9,11 +9,12 @@ from platformdirs import user_data_path
 from bpe_core.storage import user_path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
+# A wheel has everything but the Python packages in the folder "bundled". A checkout has it beside the packages.
+ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
-NOTEBOOKS = _ROOT / "notebooks"
-TEXTS = _ROOT / "data"
-CHECKOUT = _ROOT if (_ROOT / "start.py").is_file() else None
+NOTEBOOKS = ROOT / "notebooks"
+TEXTS = ROOT / "data"
+CHECKOUT = ROOT if _PACKAGE.parent == ROOT else None
 PREPARE = "`bpe-course prepare` (or `python3 start.py prepare`)"
 
 

@@ -1,6 +1,6 @@
 """Every download by its name in a lesson's record: "lesson text", a GPT vocabulary, "model" or a hub name.
 
-Marking's "sandbox" is a download too, though no lesson needs it.
+Marking's "sandbox" is a download too, though no lesson needs it. The browser edition is made from it as well.
 """
 
 import sys
@@ -12,7 +12,7 @@ from .hub import TokenizerUnavailable, hub_file, hub_folder, hub_path, is_whole
 from .model import NEEDS, fetch_model, model_folder
 from .network import UNWRITABLE
 from .places import DataUnavailable, data_folder
-from .runtime import fetch_runtime
+from .runtime import fetch_runtime, licence_texts
 from .vocabularies import MODELS, forget_failures, gpt_for_lesson, gpt_is_ready, vocabulary_file
 
 TEXT, MODEL, SANDBOX = "lesson text", "model", "sandbox"
@@ -48,6 +48,7 @@ def fetch(name: str, show_progress: bool = True, settings: bool = False) -> None
         fetch_model()
     elif name == SANDBOX:
         fetch_runtime(show_progress)
+        licence_texts(show_progress)
     elif name not in MODELS:
         (hub_folder if settings else hub_file)(name, show_progress=show_progress)
     elif not gpt_is_ready(name):
@@ -84,6 +85,6 @@ def prepare(model: bool = False, quiet: bool = False, sandbox: bool = False) -> 
 
 def _absence_of(name: str) -> str:
     if name == SANDBOX:
-        return "Missing: the sandbox in which `grade` marks a class. No lesson needs it."
+        return "Missing: the sandbox, which `grade` and `export --live` need. No lesson needs it."
     users = needing(name)
     return f"Missing: {described(name)}, used in lesson{'s' * (len(users) > 1)} {numbers(users)}."

@@ -3,7 +3,7 @@
 import atexit
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from shutil import rmtree
@@ -19,12 +19,13 @@ from bpe_core.interop import from_huggingface, save_transformers, to_tiktoken
 from ..cutters import as_cutter
 from ..data import prepare
 from ..data.hub import TokenizerUnavailable, tokenizer_file, tokenizer_folder
-from ..data.places import DataUnavailable
+from ..data.model import PREPARE_MODEL
+from ..data.places import PREPARE, DataUnavailable
 from ..data.texts import everyday, message
 from ..data.vocabularies import MODELS, gpt
-from ..lessons import lessons, needing, numbers
+from ..lessons import needing, numbers
 from ..topics import bill as billing
-from ..views.markup import Html, bar, notice, prose, table
+from ..views.markup import Html, bar, join, notice, prose, table
 
 if TYPE_CHECKING:
     from ..topics.models import SmallModel
@@ -33,6 +34,7 @@ Place = str | os.PathLike[str]
 
 DESCRIBED = " The lesson's text describes the result with it."
 SEE_START_PAGE = "The start page says how to get it."
+MISSING = "✗ missing"
 STAND_IN = "our stand-in"
 CHAT_TEMPLATE = (
     "{% for turn in messages %}<|im_start|>{{ turn.role }}\n{{ turn.content }}<|im_end|>\n{% endfor %}"
@@ -64,6 +66,9 @@ def needs(*things: "str | SmallModel") -> bool:
 
 def model_or_notice(folder: str | None = None, *, download: bool = True) -> "SmallModel":
     """Return `small_model` for a lesson. A notice says how it went, and the cells below run either way."""
+    # A browser lacks this library, and should find that out before it fetches numpy for the next import.
+    import safetensors  # noqa: F401
+
     from ..topics.models import SmallModel, small_model
 
     try:
@@ -150,13 +155,33 @@ def gpt_level(vocabulary: str, text: str) -> dict[str, float]:
 
 
 def set_up() -> Html:
-    """Return a table of which downloads are on this computer. This downloads nothing."""
-    rows = [(prepare.described(name), _state(name), numbers(needing(name))) for name in prepare.downloads()]
-    return table(["download", "state", "used in lessons"], rows)
+    """Return a table of which downloads are here, and say how to get the others. This downloads nothing."""
+    states = {name: _state(name) for name in prepare.downloads()}
+    rows = [(prepare.described(name), state, numbers(needing(name))) for name, state in states.items()]
+    advice = _advice([name for name, state in states.items() if state == MISSING])
+    return join(table(["download", "state", "used in lessons"], rows), *map(notice, map(prose, advice)))
 
 
 def _state(download: str) -> str:
     if prepare.is_ready(download):
         return "✓ ready"
-    is_for_later = all(lesson.part != lessons()[0].part for lesson in needing(download))
-    return "for the installed course" if is_for_later and sys.platform == "emscripten" else "✗ missing"
+    is_of_no_use = sys.platform == "emscripten" and download not in (prepare.TEXT, *MODELS)
+    return "for the installed course" if is_of_no_use else MISSING
+
+
+def _advice(missing: list[str]) -> Iterator[str]:
+    """Yield what the learner can do about the missing downloads. A browser has no terminal."""
+    if sys.platform == "emscripten":
+        if missing:
+            yield "This site was published without the missing downloads. The installed course can get them."
+        return
+    if set(missing) - {prepare.MODEL}:
+        yield f"Downloads arrive while you work. If one stays missing, run {PREPARE} in a terminal."
+    if set(missing) & set(MODELS):
+        yield (
+            "Some networks block the GPT vocabularies. To get them, run that command on another network. "
+            "Or copy the data folder from a computer that has them (the command prints where it is), "
+            "and set the environment variable `BPE_COURSE_DATA` to your copy."
+        )
+    if prepare.MODEL in missing:
+        yield f"To get the model before a lesson needs it, run {PREPARE_MODEL} in a terminal."
