@@ -46,7 +46,7 @@ def front_page(live: bool) -> str:
         number=number,
         examples=_examples(),
         given={
-            "merges": tok.pairs,
+            "merges": {"made": tok.vocab[len(tok.alphabet) :], "lefts": [left for left, _ in tok.pairs]},
             "alphabet": "".join(tok.alphabet),
             "comparisonStart": curve[0],
             "colours": COLOURS,

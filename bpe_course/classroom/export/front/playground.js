@@ -2,8 +2,8 @@
 const byId = id => document.getElementById(id);
 const box = byId("text"), slider = byId("merges"), row = byId("tiles"), chart = byId("chart"), playButton = byId("play");
 const given = JSON.parse(byId("given").textContent);
-const alphabet = new Set(given.alphabet), last = given.merges.length;
-const PLAY_MS = 9000;
+const alphabet = new Set(given.alphabet), last = given.merges.made.length;
+const PLAY_MS = 9000, OPENING_MS = 300;
 
 // `drawn` holds the tiles in the row by their places in the text, and they show the text after `shown` merges.
 let replay, replayed, isCutShort, drawn, shown, ceiling, playing;
@@ -22,6 +22,7 @@ function element(name, ...content) {
 function label(text) {
   const code = letter => "U+" + letter.codePointAt(0).toString(16).toUpperCase().padStart(4, "0");
   const signed = text.replace(/[ \n\r\t]/g, letter => given.signs[letter]);
+  // Plain text skips the last line, whose patterns are slow on their first use.
   if (/^[!-~␣]*$/.test(signed)) return signed;
   return signed.replace(/[\p{C}\p{Z}\p{DI}\ufffd]/gu, code).replace(/^(?=\p{M})/u, "◌");
 }
@@ -64,10 +65,10 @@ function drawTiles(n) {
 }
 
 function drawCurve() {
-  const { counts, words } = replay;
-  ceiling = Math.ceil(Math.max(words ? counts[0] / words : 0, given.comparisonStart));
-  const steps = counts.map((count, n) => (count < counts[n - 1] ? `H${n}V${-count / words}` : "")).join("");
-  const line = `M0 ${-counts[0] / words}${steps}H${last}`;
+  const { steps, words } = replay;
+  ceiling = Math.ceil(Math.max(words ? steps[0].count / words : 0, given.comparisonStart));
+  // In SVG, up is negative.
+  const line = steps.map(({ n, count }) => `${n ? `H${n}V` : "M0 "}${-count / words}`).join("") + `H${last}`;
   byId("plot").setAttribute("viewBox", `0 ${-ceiling} ${last} ${ceiling}`);
   byId("own").setAttribute("d", words ? line : "");
   byId("area").setAttribute("d", words ? `${line}V0H0Z` : "");
@@ -78,17 +79,16 @@ function drawCurve() {
 // Returns the line under the tiles, which explains whatever is unusual about them.
 function note(count) {
   if (!count) return "Type something in the box, or choose an example.";
-  const notes = [];
-  if (isCutShort) notes.push(`Only the first ${withCommas(given.mostLetters)} characters are counted.`);
-  if (count > drawn.size) notes.push(`Only the first ${drawn.size} tokens are drawn.`);
-  if (!isCutShort && row.querySelector(".unknown")) notes.push("A dashed tile never glues: its character was not in the training text.");
-  return notes.join(" ") || "Each tile is one token. The sign ␣ is a space.";
+  if (isCutShort) return `Only the first ${withCommas(given.mostLetters)} characters are counted, and ${drawn.size} tokens are drawn.`;
+  if (count > drawn.size) return `All the tokens are counted, but only the first ${drawn.size} are drawn.`;
+  if (row.querySelector(".unknown")) return "The merges were learned from an English text. A dashed tile was not in that text, so it never glues.";
+  return "Each tile is one token. The sign ␣ is a space.";
 }
 
 function lastMerge(n) {
   if (!n) return ["Each character is a token."];
-  const [left, right] = given.merges[n - 1].map(text => element("b", label(text)));
-  return ["Latest: ", left, " + ", right];
+  const left = given.merges.lefts[n - 1], right = given.merges.made[n - 1].slice(left.length);
+  return ["Latest: ", element("b", label(left)), " + ", element("b", label(right))];
 }
 
 function readText() {
@@ -108,7 +108,7 @@ function update() {
   const n = slider.valueAsNumber, isNewText = box.value !== replayed;
   if (isNewText) readText();
   drawTiles(n);
-  const count = replay.counts[n], score = count / replay.words;
+  const count = replay.count(n), score = count / replay.words;
   const perWord = replay.words ? withCommas(score.toFixed(score < 1000 ? 2 : 0)) : "–";
   const result = `${counted(count, "token")}, ${replay.words ? `${perWord} per word` : "no words"}`;
   byId("count").textContent = withCommas(count);
@@ -157,7 +157,7 @@ box.addEventListener("input", update);
 slider.addEventListener("pointerdown", stop);
 slider.addEventListener("input", () => moveTo(slider.value));
 // The dot looks like a handle, so it can be dragged too.
-chart.addEventListener("pointerdown", event => chart.setPointerCapture(event.pointerId));
+byId("dot").addEventListener("pointerdown", event => chart.setPointerCapture(event.pointerId));
 chart.addEventListener("pointermove", event => {
   if (chart.hasPointerCapture(event.pointerId)) moveTo(Math.round((last * event.offsetX) / chart.clientWidth));
 });
@@ -172,3 +172,11 @@ for (const example of byId("examples").children) {
 addEventListener("pageshow", () => setTimeout(update));
 addEventListener("pagehide", stop);
 startFromLetters();
+
+// A visit that starts at the top draws the playground first, and the rest of the page a moment later.
+if (!location.hash && performance.getEntriesByType("navigation")[0]?.type === "navigate") {
+  const drawTheRest = () => document.body.classList.remove("opening");
+  document.body.classList.add("opening");
+  addEventListener("scroll", drawTheRest, { once: true });
+  requestAnimationFrame(() => setTimeout(drawTheRest, OPENING_MS));
+}

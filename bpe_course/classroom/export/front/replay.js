@@ -5,25 +5,27 @@ const CHUNK = / ?\P{White_Space}+|\p{White_Space}+(?!\P{White_Space})|\p{White_S
 // These are the words of Python's str.split, which also takes four control characters for spaces.
 const WORD = /[^\p{White_Space}\x1c-\x1f]+/gu;
 
-// One text, taken through all the merges at once. `merges` lists [left, right] in the order learned.
+// One text, taken through all the merges at once. A merge's rank is its place in the list of merges, counted from 0.
+// `made` lists the token that each merge makes, and `lefts` lists the left half of that token.
 class Replay {
-  constructor(merges, text) {
+  constructor({ made, lefts }, text) {
     // A lone surrogate is only half of a character, so it becomes U+FFFD.
     const chunks = (text.replace(/\p{Cs}/gu, "\ufffd").match(CHUNK) ?? []).map(chunk => [...chunk]);
     this.letters = chunks.flat();
     this.words = text.match(WORD)?.length ?? 0;
     // joinedBy[i] is the number of the merge that glues letter i to the letter before it.
     this.joinedBy = this.letters.map(() => Infinity);
-    // counts[n] is the number of tokens after n merges.
-    this.counts = [this.letters.length];
+    // Each step is a number of merges at which the text may get shorter, and the number of tokens that it leaves.
+    this.steps = [{ n: 0, count: this.letters.length }];
 
     // No two merges make the same token, so a token tells which merge makes it.
-    const rankOf = new Map(merges.map(([left, right], rank) => [left + right, rank]));
-    // For each merge, `waiting` lists the pairs that it may glue.
-    const waiting = [];
+    const ranks = new Map();
+    for (let rank = 0; rank < made.length; rank++) ranks.set(made[rank], rank);
+    // For each merge, `waiting` lists the left halves of the pairs that it may glue.
+    const waiting = Array(made.length);
     const offer = (left, right) => {
-      const rank = left && right ? rankOf.get(left.text + right.text) : undefined;
-      if (rank !== undefined && merges[rank][0] === left.text) (waiting[rank] ??= []).push(left);
+      const rank = left && right ? ranks.get(left.text + right.text) : undefined;
+      if (rank !== undefined) (waiting[rank] ??= []).push(left);
     };
 
     // Each token is linked to its neighbours in the same chunk.
@@ -38,14 +40,15 @@ class Replay {
       }
     }
 
-    merges.forEach(([left, right], rank) => {
-      let count = this.counts[rank];
-      for (const token of waiting[rank]?.sort((a, b) => a.start - b.start) ?? []) {
+    // forEach skips the merges for which nothing waits.
+    let count = this.letters.length;
+    waiting.forEach((tokens, rank) => {
+      for (const token of tokens.sort((a, b) => a.start - b.start)) {
         const next = token.after;
         // One half of this pair may have been glued to something else since it was offered.
-        if (token.text !== left || next?.text !== right) continue;
+        if (token.text !== lefts[rank] || !next || token.text + next.text !== made[rank]) continue;
         this.joinedBy[next.start] = rank + 1;
-        token.text += right;
+        token.text = made[rank];
         next.text = "";
         token.after = next.after;
         if (token.after) token.after.before = token;
@@ -53,11 +56,16 @@ class Replay {
         offer(token, token.after);
         count--;
       }
-      this.counts.push(count);
+      this.steps.push({ n: rank + 1, count });
     });
   }
 
-  // Yields each token after `n` merges, and the place of its first letter, from letter `from` up to letter `to`.
+  // Returns the number of tokens after `n` merges.
+  count(n) {
+    return this.steps.findLast(step => step.n <= n).count;
+  }
+
+  // Yields each token after `n` merges, with its place, from letter `from` up to letter `to`.
   *tokens(n, from = 0, to = this.letters.length) {
     for (let start = from, end = from + 1; end <= to; end++) {
       if (end < to && this.joinedBy[end] <= n) continue;
