@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode
 from collections.abc import Mapping
+from html import unescape
 
 from ...exercises.catalogue import exercise_in
 from ...exercises.exercise import Exercise
@@ -16,6 +17,8 @@ from .typesetting import from_code, from_markdown
 from .wording import STILL, for_readers, without_live_words
 
 UNDESCRIBED = "The plot that the code above draws"
+_LISTING = re.compile(r"(?s)<pre style=[^>]*>(.*?)</pre>")
+_STORED_HINTS = re.compile(r"(?s)<details[^>]*><summary[^>]*>Hint 1<.*</details>")
 
 
 def page_name(notebook: str) -> str:
@@ -45,13 +48,16 @@ def _cell(cell: Cell, widget: Html | None, back: BackPages) -> Html:
     # A widget that is stored as a plot has no words of its own.
     if "widgets." in text and outputs and outputs[-1].startswith("<img"):
         outputs.append(aside(STILL))
-    unfolded = Html(join(*outputs).replace("<details", "<details open"))
-    return classed("div", "cell", from_code(text), _result(unfolded))
+    shown = join(*outputs).replace("<details", "<details open")
+    if re.search(r"show\.\w*source\(", text):
+        shown = _LISTING.sub(lambda listing: from_code(unescape(listing[1])), shown)
+    return classed("div", "cell", from_code(text), _result(Html(shown)))
 
 
 def _exercise(cell: Cell, exercise: Exercise, back: BackPages) -> Html:
     """Show an exercise's code, and fold its hints and solution. A bug hunt also shows how its code fails."""
-    failure = join(*map(_output, cell["outputs"])) if exercise.bug_hunt else Html()
+    stored = join(*map(_output, cell["outputs"])) if exercise.bug_hunt else ""
+    failure = Html(_STORED_HINTS.sub("", stored))
     solution = Html() if exercise.secret else from_code(solution_code(exercise))
     ladder = hint_ladder(exercise.hints, then=solution and folded("Solution", solution))
     hints = (tag("p", tag("b", f"Hint {n}. "), prose(hint)) for n, hint in enumerate(exercise.hints, 1))
