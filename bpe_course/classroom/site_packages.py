@@ -4,7 +4,7 @@ The libraries are copied from this environment, and so have its versions.
 """
 
 import json
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Mapping
 from importlib.metadata import Distribution, distribution
 from pathlib import Path
 
@@ -15,7 +15,7 @@ import bpe_core
 from .. import stand_ins
 from ..data.places import TEXTS
 from ..data.runtime import PYTHON
-from ..lessons import Lesson, notebooks
+from ..lessons import notebooks
 
 Files = dict[str, bytes]  # by their paths in site-packages
 
@@ -48,19 +48,23 @@ def library_files(names: Iterable[str]) -> Files:
     return files
 
 
-def course_files(with_outputs: Container[Lesson] = ()) -> Files:
-    """Return the course as a wheel lays it out, and the stand-ins for the libraries that Pyodide lacks."""
+def course_files(more_classes: Mapping[str, str] | None = None) -> Files:
+    """Return the course as a wheel lays it out, and the stand-ins for the libraries that Pyodide lacks.
+
+    The stand-in for `regex` knows the classes of characters that the course uses, and `more_classes`.
+    """
     files = _folder(Path(bpe_core.__file__).parent, "bpe_core")
     files |= _folder(Path(__file__).parents[1], "bpe_course", but={"bundled", "classroom", "cli"})
     files |= _folder(TEXTS, "bpe_course/bundled/data")
     for lesson in notebooks():
         notebook = json.loads(lesson.path.read_bytes())
-        if lesson not in with_outputs:  # only its words are used
-            notebook["cells"] = [cell | {"outputs": []} for cell in notebook["cells"]]
+        for cell in notebook["cells"]:
+            cell.get("outputs", []).clear()  # they are most of its size, and only its words are used
         files[f"bpe_course/bundled/notebooks/{lesson.path.name}"] = json.dumps(notebook).encode()
     files |= {name: files[f"bpe_course/stand_ins/{name}"] for name in ["regex.py", "tiktoken.py"]}
     code = b"".join(data for name, data in files.items() if name.endswith(".py")).decode()
-    return files | {"regex_classes.json": json.dumps(stand_ins.regex_classes(code)).encode()}
+    classes = {**(more_classes or {}), **stand_ins.regex_classes(code)}
+    return files | {"regex_classes.json": json.dumps(classes).encode()}
 
 
 def _folder(folder: Path, name: str, but: Iterable[str] = ()) -> Files:

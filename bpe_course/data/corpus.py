@@ -13,7 +13,7 @@ from bpe_core.storage import write_whole
 
 from .network import progress_stream
 from .places import PREPARE, TEXTS, DataUnavailable, data_folder
-from .site import fetched
+from .site import fetched, offers
 
 PREPARED = "django-5.2.20-v1.json"  # rename when the pin or the extraction changes
 TRAINING_WORDS = 200_000
@@ -72,14 +72,16 @@ def locales() -> list[str]:
 
 def prepare_corpus(show_progress: bool = False) -> Path:
     """Return the prepared file, made now unless a whole one is there."""
+    path = fetched(data_folder() / PREPARED)
     if not corpus_is_ready():
-        _make(data_folder() / PREPARED, show_progress)
-    return data_folder() / PREPARED
+        _make(path, show_progress)
+    return path
 
 
 def corpus_is_ready() -> bool:
+    path = data_folder() / PREPARED
     with suppress(OSError, ValueError):
-        return bool(_read(fetched(data_folder() / PREPARED)))
+        return offers(path) or bool(_read(path))
     return False
 
 

@@ -1,19 +1,26 @@
-"""In the browser edition the downloads lie on the site, and each is fetched when a lesson first wants it."""
+"""In the browser edition the downloads lie on the site as zips, and each is fetched when a lesson first wants it."""
 
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 from .places import DataUnavailable
 
-ADDRESSES: dict[Path, str] = {}  # of the files still to fetch. It is empty in the installed course.
+ADDRESSES: dict[Path, str] = {}  # of what is still to fetch. It is empty in the installed course.
 
 
-def fetched(file: Path) -> Path:
-    """Fetch `file` if the site has it, and return its path."""
-    if file in ADDRESSES:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(_get(ADDRESSES[file]))
-        del ADDRESSES[file]
-    return file
+def offers(path: Path) -> bool:
+    """Say whether `path` is waiting on the site. This fetches nothing."""
+    return path in ADDRESSES
+
+
+def fetched(path: Path) -> Path:
+    """Fetch the file or folder `path` if it is waiting on the site, and return the path."""
+    if offers(path):
+        with ZipFile(BytesIO(_get(ADDRESSES[path]))) as archive:
+            archive.extractall(path.parent)
+        del ADDRESSES[path]
+    return path
 
 
 def _get(address: str) -> bytes:
@@ -30,5 +37,8 @@ def _get(address: str) -> bytes:
             "The course's site cannot be reached. Reconnect, and run the cell again."
         ) from None
     if request.status != 200:
-        raise DataUnavailable(f"The course's site did not send {address} (error {request.status}).")
+        raise DataUnavailable(
+            f"The course's site did not send {address} (error {request.status}). "
+            "The site may have changed since you opened it, so reload this page."
+        )
     return bytes(request.response.to_bytes())

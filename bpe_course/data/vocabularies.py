@@ -16,7 +16,7 @@ from bpe_core.interop.spelling import spelled_bytes
 from .hub import download_from_hub
 from .network import copy_whole, has_digest
 from .places import PREPARE, DataUnavailable, data_folder, typed_path
-from .site import fetched
+from .site import fetched, offers
 
 if TYPE_CHECKING:
     from tiktoken import Encoding
@@ -107,7 +107,7 @@ def vocabulary_file(name: str) -> Path:
 
 
 def gpt_is_ready(name: str) -> bool:
-    return bool(_whole_file(name))
+    return offers(vocabulary_file(name)) or bool(_whole_file(name))
 
 
 def _whole_file(name: str) -> Path | None:

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from regex import error, finditer
+from regex import _regex, error, finditer  # type: ignore[attr-defined]
 
 _CATEGORIES = "L Lu Ll Lt Lm Lo M Mn Mc Me N Nd Nl No P S Z C White_Space"
 MOST_CLASSES = 100  # that one piece of code may name
@@ -17,6 +17,16 @@ def regex_classes(code: str) -> dict[str, str]:
     """List the members of Unicode's main classes, and of each class that `code` names as \\p{...}."""
     named = list(dict.fromkeys(re.findall(r"\\[pP]\{+([\w=]{1,50})\}", code)))[:MOST_CLASSES]
     return {name: members for name in sorted({*_CATEGORIES.split(), *named}) if (members := _members(name))}
+
+
+def classes_by_any_name() -> dict[str, str]:
+    """List the members of every script and category, under its name in capitals, as the stand-in looks it up.
+
+    A browser cannot know which of them a learner will type.
+    """
+    properties = _regex.get_properties()
+    names = [*properties["SCRIPT"][1], *properties["GC"][1]]
+    return {name: members for name in names if (members := _members(name))}
 
 
 @cache

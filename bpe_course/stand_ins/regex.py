@@ -89,7 +89,8 @@ def for_re(pattern: str) -> str:
 
 
 def _written_out(part: str, in_brackets: bool) -> str:
-    members, negated = classes().get(part[2:].strip("{}")), part[1] == "P"
+    name, negated = part[2:].strip("{}"), part[1] == "P"
+    members = classes().get(name) or classes().get(re.sub(r"^(SCRIPT|SC|GC)=|[ _]", "", name.upper()))
     if members is None:
         raise error(f"this use of {part} needs the installed course")
     if in_brackets:

@@ -1,5 +1,6 @@
-"""Stands in for `tiktoken`, which has no wheel for Pyodide. It gives the same IDs, for ordinary text."""
+"""Stands in for `tiktoken`, which has no wheel for Pyodide. It gives the same IDs."""
 
+import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import Any
@@ -21,11 +22,24 @@ class Encoding:
         named = (split for split, pattern in PATTERNS.items() if pattern.pattern == pat_str)
         self._split = next(named, regex.compile(pat_str))
 
-    def encode(self, text: str, *, disallowed_special: Collection[str] = "all") -> list[int]:
-        for name in self._special_tokens if disallowed_special == "all" else disallowed_special:
+    def encode(
+        self, text: str, *, allowed_special: Collection[str] = (), disallowed_special: Collection[str] = "all"
+    ) -> list[int]:
+        special = self._special_tokens
+        allowed = special.keys() if allowed_special == "all" else special.keys() & allowed_special
+        for name in special.keys() - allowed if disallowed_special == "all" else disallowed_special:
             if name in text:
                 raise ValueError(f"The text holds {name}. To treat that as text, pass disallowed_special=().")
-        return self.encode_ordinary(text)
+        ids = []
+        for part in re.split(f"({'|'.join(map(re.escape, allowed))})", text) if allowed else [text]:
+            ids += [special[part]] if part in allowed else self.encode_ordinary(part)
+        return ids
+
+    def encode_single_token(self, token: str | bytes) -> int:
+        spelling = token.encode() if isinstance(token, str) else token
+        if spelling in self._mergeable_ranks:
+            return self._mergeable_ranks[spelling]
+        return self._special_tokens[spelling.decode(errors="replace")]
 
     def encode_ordinary(self, text: str) -> list[int]:
         pieces = chunks(text, self._split)
@@ -33,13 +47,23 @@ class Encoding:
         return [i for piece in pieces for i in ids[piece]]
 
     def decode(self, ids: Iterable[int], errors: str = "replace") -> str:
-        return b"".join(self.decode_tokens_bytes(ids)).decode(errors=errors)
+        return self.decode_bytes(ids).decode(errors=errors)
+
+    def decode_bytes(self, ids: Iterable[int]) -> bytes:
+        return b"".join(self.decode_tokens_bytes(ids))
 
     def decode_tokens_bytes(self, ids: Iterable[int]) -> list[bytes]:
         return list(map(self.decode_single_token_bytes, ids))
 
     def decode_single_token_bytes(self, i: int) -> bytes:
         return self._tokens[i]
+
+    def token_byte_values(self) -> list[bytes]:
+        return sorted(self._mergeable_ranks)
+
+    @property
+    def special_tokens_set(self) -> set[str]:
+        return set(self._special_tokens)
 
     @cached_property
     def _tokens(self) -> dict[int, bytes]:

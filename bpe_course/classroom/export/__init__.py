@@ -1,4 +1,4 @@
-"""`bpe-course export`: the course as HTML pages that need no kernel and no network."""
+"""`bpe-course export`: the course as a site, whose pages need no kernel and no network."""
 
 import sys
 from pathlib import Path
@@ -12,30 +12,38 @@ from ...data.places import PREPARE, DataUnavailable
 from ...data.prepare import described, is_ready
 from ...data.texts import CAT
 from ...lessons import Lesson, notebooks, numbers
-from ...views.markup import Html, join, notice, tag
+from ...views.markup import Html, notice, tag
 from . import live as edition
 from .activity import answer_sheet, worksheet
-from .page import MARK, page
+from .course_zip import must_be_replaceable, write_course_zip
+from .front import front_page
+from .installing import INSTALL_PAGE, INSTALL_TITLE, install_steps
+from .page import FRONT_PAGE, MARK, page
 from .reading import as_html, page_name
 from .staging import lacking, moving_widgets
 
 
 def export(folder: Path, sentence: str = CAT, live: bool = False) -> Path:
-    """Write the pages into `folder`, and return the first. Only pages of an earlier export are replaced.
+    """Write the pages into `folder`, and return the front page. Only pages of an earlier export are replaced.
 
-    `live` adds the browser edition, in which Part I runs.
+    `live` adds the browser edition, in which most lessons run.
     """
     sentence = valid_text(sentence)
     bodies = {"activity.html": worksheet(sentence), "answers.html": answer_sheet(sentence)}
     lessons = {page_name(lesson.path.name): lesson for lesson in notebooks()}
     titles = {name: lesson.title for name, lesson in lessons.items()}
-    titles |= {"activity.html": "Letter tiles", "answers.html": "Letter tiles: answers"}
+    titles |= {
+        "activity.html": "Letter tiles",
+        "answers.html": "Letter tiles: answers",
+        INSTALL_PAGE: INSTALL_TITLE,
+    }
 
-    for file in map(folder.joinpath, titles):
+    for file in map(folder.joinpath, [FRONT_PAGE, *titles]):
         if file.exists() and MARK.encode() not in file.read_bytes():
             raise FileExistsError(
                 f"{file} was not written by this command. Move it, or choose another folder."
             )
+    must_be_replaceable(folder)
     folder.mkdir(parents=True, exist_ok=True)
     if live:
         _write_edition(folder)
@@ -43,7 +51,10 @@ def export(folder: Path, sentence: str = CAT, live: bool = False) -> Path:
         print("The browser edition is left as it was. To renew it too, add --live.", file=sys.stderr)
     for name, lesson in tqdm(lessons.items(), "Drawing the pages", unit="page", leave=False, disable=None):
         link = _where_it_runs(lesson) if edition.is_in(folder) else ""
-        bodies[name] = join(link, as_html(lesson.cells(), moving_widgets(lesson)))
+        bodies[name] = as_html(lesson.cells(), moving_widgets(lesson), link)
+    bodies[INSTALL_PAGE] = install_steps(edition.is_in(folder))
+    write_course_zip(folder)
+    write_whole(folder / FRONT_PAGE, front_page(edition.is_in(folder)))
     for name, body in bodies.items():
         write_whole(folder / name, page(name, titles, body))
     for file in _renumbered_pages(folder):
@@ -54,7 +65,7 @@ def export(folder: Path, sentence: str = CAT, live: bool = False) -> Path:
             f"Some controls in {where} do not move, as a download is missing. Run {PREPARE}, and export again.",
             file=sys.stderr,
         )
-    return folder / "index.html"
+    return folder / FRONT_PAGE
 
 
 def _renumbered_pages(folder: Path) -> list[Path]:
@@ -71,7 +82,7 @@ def _write_edition(folder: Path) -> None:
     try:
         edition.write_edition(folder)
     except DataUnavailable as error:
-        raise FileNotFoundError(f"The browser edition needs the lesson text. {error}") from None
+        raise FileNotFoundError(f"The browser edition needs a download. {error}") from None
     if absent := [described(name) for name in edition.vocabularies() if not is_ready(name)]:
         print(
             f"The browser edition lacks {' and '.join(absent)}, and shows a notice in their place. "
@@ -82,7 +93,8 @@ def _write_edition(folder: Path) -> None:
 
 def _where_it_runs(lesson: Lesson) -> Html:
     if lesson not in edition.running():
-        return notice("To run this, you need the installed course. The browser runs Part I only.")
-    what = "this lesson" if lesson.number else "Part I"
+        link = tag("a", "the installed course", href=INSTALL_PAGE)
+        return notice("This page shows every result. To run the code yourself, you need ", link, ".")
+    what = "this lesson" if lesson.number else "the course"
     link = tag("a", tag("b", f"Run {what} in your browser"), href=edition.address(lesson))
     return notice(link, ", with nothing to install.")

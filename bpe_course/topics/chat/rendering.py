@@ -14,9 +14,11 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock, Thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import psutil
+# A browser has no psutil, and still imports `encode_chat`. So each function imports psutil for itself.
+if TYPE_CHECKING:
+    import psutil
 
 # Each limit is an allowance, and so much more for each byte of the chat.
 SECONDS, SECONDS_PER_BYTE = 2.0, 0.00001  # of processor time, so that a busy computer changes nothing
@@ -30,6 +32,8 @@ _one_at_a_time = Lock()
 
 def render(template: str, variables: dict[str, Any]) -> str:
     """Return the text that `template` writes, given `variables`. Any failure is a ValueError."""
+    import psutil
+
     size = len(pickle.dumps(variables))
     request = pickle.dumps((template, variables, LENGTH + LENGTH_PER_BYTE * size))
     with _one_at_a_time, ThreadPoolExecutor(1) as pool:
@@ -72,6 +76,8 @@ def _ask(runner: "subprocess.Popen[bytes]", request: bytes) -> dict[str, str]:
 
 def _watched(runner: "subprocess.Popen[bytes]", reply: Future[dict[str, str]], size: int) -> dict[str, str]:
     """Wait for the reply, but raise a ValueError as soon as the runner passes a limit."""
+    import psutil
+
     seconds, memory = SECONDS + SECONDS_PER_BYTE * size, MEMORY + MEMORY_PER_BYTE * size
     began = None
     while not wait([reply], _LOOK_EVERY).done:
@@ -88,8 +94,10 @@ def _watched(runner: "subprocess.Popen[bytes]", reply: Future[dict[str, str]], s
     return reply.result()
 
 
-def _processes(runner: "subprocess.Popen[bytes]") -> list[psutil.Process]:
+def _processes(runner: "subprocess.Popen[bytes]") -> "list[psutil.Process]":
     """Return the runner and its children. On Windows, a virtual environment's Python starts the real one."""
+    import psutil
+
     with suppress(psutil.NoSuchProcess):
         process = psutil.Process(runner.pid)
         return [process, *process.children()]

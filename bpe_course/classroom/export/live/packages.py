@@ -1,17 +1,18 @@
 """The packages that the browser's Python loads, and the lock file that lists them."""
 
 import json
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from ....lessons import Lesson
+from ....stand_ins import classes_by_any_name
 from ...site_packages import Files, course_files
 
 WIDGETS = ["ipywidgets"]  # with the libraries that these need, which include IPython
 COURSE = [*WIDGETS, "anywidget", "mistune", "platformdirs", "webencodings"]
+LATER = ["babel", "pathspec", "threadpoolctl"]  # like numpy, these are fetched when they are first imported
 # Unless it is told that these are loaded, the kernel sets out to install them.
 EXPECTED = ["comm", "ipykernel", "ipython", "jedi", "micropip", "piplite", "pyodide-kernel"]
 STARTUP = "bpe_browser/startup.py"
@@ -28,11 +29,11 @@ def kernel_files(kernel_extension: Path) -> Files:
     return files | {f"piplite/{name}.py": installer for name in ["__init__", "piplite", "cli"]}
 
 
-def edition_files(running: Container[Lesson]) -> Files:
+def edition_files() -> Files:
     """Return the course, and the code that makes a kernel a learner's."""
-    files = {f"bpe_browser/{name}": (KERNEL / name).read_bytes() for name in ["mirror.py", "session.py"]}
+    files = {f"bpe_browser/{file.name}": file.read_bytes() for file in sorted(KERNEL.glob("*.py"))}
     files[STARTUP] = b"__import__('bpe_browser.session').session.start(get_ipython())\n"
-    return course_files(running) | files
+    return course_files(classes_by_any_name()) | files
 
 
 def write_lock(folder: Path, runtime: Mapping[str, str], packages: Mapping[str, Files]) -> str:
@@ -40,7 +41,7 @@ def write_lock(folder: Path, runtime: Mapping[str, str], packages: Mapping[str, 
     entries = {}
     empty: dict[str, Files] = {name: {} for name in EXPECTED}
     for name, files in (empty | dict(packages)).items():
-        data = _zipped(files)
+        data = zipped(files)
         file = named_by_digest(name if files else "nothing", data, ".zip")
         (folder / file).write_bytes(data)
         entries[name] = {"name": name, "version": "0", "file_name": file, "sha256": sha256(data).hexdigest()}
@@ -56,7 +57,8 @@ def named_by_digest(stem: str, data: bytes, ending: str = "") -> str:
     return f"{stem}-{sha256(data).hexdigest()[:12]}{ending}"
 
 
-def _zipped(files: Files) -> bytes:
+def zipped(files: Files) -> bytes:
+    """Return the files as a zip."""
     with ZipFile(data := BytesIO(), "w") as archive:
         for name, content in files.items():
             archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)  # undated, so the digest is of the content

@@ -3,20 +3,20 @@
 import json
 import os
 import re
-from base64 import b64decode
 from pathlib import Path
 from typing import Any
 
-from IPython.display import Image, display
+from IPython.display import display
 
 from bpe_course import workspace
 from bpe_course.data import site
-from bpe_course.data.places import data_folder
-from bpe_course.lessons import notebooks, source
-from bpe_course.views.chart import WIDTH
+from bpe_course.data.places import NOTEBOOKS
+from bpe_course.lessons import notebooks
 from bpe_course.views.markup import notice
 
+from .libraries import provide_libraries
 from .mirror import Mirror
+from .printing import limit_printing
 
 FOLDER = Path.home() / "my-course"
 _CHANGES_RECORD = re.compile(r"\b(check|progress|yours)\(")
@@ -30,7 +30,7 @@ def start(shell: Any) -> None:
 
     edition = json.loads(os.environ["BPE_COURSE_EDITION"])
     root = location.href.rpartition("extensions/")[0]  # the kernel's script lies in that folder of the site
-    site.ADDRESSES.update({data_folder() / name: f"{root}data/{name}" for name in edition["data"]})
+    site.ADDRESSES.update({Path(path): root + address for path, address in edition["parcels"].items()})
     FOLDER.mkdir()
     os.chdir(FOLDER)
     shell.starting_dir = str(FOLDER)
@@ -42,6 +42,9 @@ def start(shell: Any) -> None:
         if not mirror.store:
             mirror.store = await opening(root + edition["storage"], root)
             await mirror.pull()
+            if __name__ in code:
+                # The page is calling `update`, which writes whole lessons. Any other kernel has only their words.
+                site.fetched(NOTEBOOKS)
             mirror.overlook(workspace.copy_lessons(FOLDER))  # the site serves these until they are saved
         end_turn = await mirror.store.takeTurn() if _CHANGES_RECORD.search(code) else lambda: None
         try:
@@ -56,8 +59,9 @@ def start(shell: Any) -> None:
             end_turn()
 
     shell.kernel.run = run_in_step
+    limit_printing(shell)
     shell.Completer.use_jedi = False  # it would add a third to the download
-    shell.set_custom_exc((ModuleNotFoundError,), _explain_absence)
+    provide_libraries(shell, root)
 
 
 def update() -> None:
@@ -66,18 +70,3 @@ def update() -> None:
     report = workspace.update(FOLDER, [lesson for lesson in notebooks() if lesson.path.name not in later])
     waiting = sorted({lesson for _, lesson in report.waiting if lesson in later})
     print(json.dumps({"updated": report.updated, "left": report.left, "waiting": waiting}))
-
-
-def _explain_absence(shell: Any, _kind: type, error: ModuleNotFoundError, *_: Any, **__: Any) -> None:
-    """Show the stored picture of a lesson's cell that needs a missing library. Any other cell fails as usual."""
-    code = shell.history_manager.input_hist_raw[-1].strip()
-    cells = (cell for lesson in notebooks() for cell in json.loads(lesson.path.read_bytes())["cells"])
-    outputs = [out for cell in cells if source(cell).strip() == code for out in cell.get("outputs", ())]
-    pictures = [out["data"]["image/png"] for out in outputs if "image/png" in out.get("data", ())]
-    absent = f"The browser edition has no {error.name}."
-    if pictures:
-        display(notice(absent, " This is the picture that the installed course draws for the lesson text."))
-        display(*(Image(b64decode("".join(picture)), width=WIDTH) for picture in pictures))
-    else:
-        display(notice(absent, " If that is a library, this cell needs the installed course."))
-        shell.showtraceback(exception_only=True)
