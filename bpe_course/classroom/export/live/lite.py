@@ -14,7 +14,7 @@ from jupyter_core.paths import jupyter_path
 
 from ....data.runtime import PYODIDE, pyodide
 from ...site_packages import Files
-from .packages import EXPECTED, write_lock
+from .packages import EXPECTED, named_by_digest, write_lock
 
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 WIDGETS = "@jupyter-widgets/jupyterlab-manager"
@@ -55,7 +55,8 @@ def build(
             "packages": [*EXPECTED, *packages],
             "env": environment or {},
         }
-        kernel = {"pyodideUrl": f"./{RUNTIME}/pyodide.mjs", "disablePyPIFallback": True}
+        loader = _place_loader(source / RUNTIME)
+        kernel = {"pyodideUrl": f"./{RUNTIME}/{loader}", "disablePyPIFallback": True}
         page = {
             "exposeAppInBrowser": True,  # as window.jupyterapp, by which the tests drive it
             "litePluginSettings": {f"{KERNEL}:kernel": kernel | {"loadPyodideOptions": loading}},
@@ -74,6 +75,15 @@ def _place_pyodide(folder: Path) -> dict[str, str]:
     described = dict(json.loads(lock.read_bytes())["info"])
     lock.unlink()
     return described
+
+
+def _place_loader(folder: Path) -> str:
+    """Make the Pyodide in `folder` start behind any web server. Return the name of the script that starts it."""
+    for module in list(folder.glob("*.mjs")):
+        module.rename(module.with_suffix(".js"))
+    script = Path(__file__).with_name("loader.js").read_bytes()
+    (folder / (name := named_by_digest("loader", script, ".js"))).write_bytes(script)
+    return name
 
 
 def _run_builder(source: Path, site: Path, extensions: Sequence[Path]) -> None:

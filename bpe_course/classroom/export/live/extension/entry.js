@@ -7,7 +7,8 @@
   (window._JUPYTERLAB ??= {})["bpe-course-browser"] = {
     init: (scope) => void (shared = scope),
     async get() {
-      const names = ["@jupyterlab/apputils", "@jupyterlab/coreutils", "@jupyterlab/docmanager", "@lumino/widgets"];
+      const ofLab = ["apputils", "coreutils", "docmanager"].map((name) => `@jupyterlab/${name}`);
+      const names = [...ofLab, "@jupyterlite/services", "@lumino/widgets"];
       const [{ plugin }, ...lab] = await Promise.all([import(new URL("plugin.js", here)), ...names.map(borrow)]);
       return () => ({ __esModule: true, default: plugin(Object.assign({}, ...lab)) });
     },

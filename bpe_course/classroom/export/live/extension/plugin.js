@@ -1,20 +1,34 @@
 // What JupyterLite gains: corrected lessons for a returning learner, prompt saving, and a bar with their zip.
+import { make, makeBar } from "./bar.js";
+import { joinLines } from "./outputs.js";
+import { suitPhones } from "./phone.js";
+import { Reminder } from "./reminder.js";
+import { gatherPrinting, showWhileBusy } from "./running.js";
 import { keepSaved } from "./saving.js";
-import { Storage } from "./storage.js";
+import { Storage, base64 } from "./storage.js";
 import { zip } from "./zip.js";
 
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
 const FOLDER = "my-course";
-const NO_INTERRUPT = "A browser cannot interrupt a cell. If it never ends, use Kernel > Restart Kernel. Your work is kept.";
+const STOPPED = "Stopped. What you wrote is kept. Python had to restart, so run the earlier cells again.";
 const IN_THE_ZIP = "They are in old_lessons, and the installed course will put them in place from your download.";
+const PUT_BACK = "Your work is back. What you had written in this browser is still here too.";
 const asNotes = (path) => path.replace(/[^/]*$/, "notes_on_$&");
-const make = (name, properties) => Object.assign(document.createElement(name), properties);
 
-export function plugin({ IDocumentManager, IDocumentWidgetOpener, Notification, PageConfig, Widget }) {
+export function plugin({ Dialog, IDocumentManager, IDocumentWidgetOpener, IKernelSpecs, Notification, PageConfig, Widget }) {
   const edition = JSON.parse(PageConfig.getOption("bpeCourse"));
   const root = new URL(PageConfig.getBaseUrl(), location).href;
   const storage = new Storage(root);
-  const tell = (message, type) => Notification.emit(message, type, { autoClose: false });
+  const tell = (message, type, autoClose = false) => Notification.emit(message, type, { autoClose });
+  const report = (title, body) => new Dialog({ title, body, buttons: [Dialog.okButton()] }).launch();
+
+  const given = new Map();
+  /** The cells of a lesson as the site has it. Any other notebook has none. */
+  async function givenCells(name) {
+    if (!Object.hasOwn(edition.marks, name)) return [];
+    if (!given.has(name)) given.set(name, fetch(`${root}files/${name}`).then((response) => response.json()));
+    return given.get(name).then(({ cells }) => cells, () => (given.delete(name), []));
+  }
 
   function isOutOfDate({ path, model }) {
     const { [edition.markKey]: mark, bpe_course: stated } = model.content?.metadata ?? {};
@@ -26,25 +40,53 @@ export function plugin({ IDocumentManager, IDocumentWidgetOpener, Notification, 
   const isBareSignpost = (file) => isSignpost(file) && !file.model.content.cells.some(isWritten);
   const isWritten = (cell) => cell?.id !== edition.signpost && String(cell?.source).trim();
 
-  /** The course's own `update`, in a kernel of its own, before any lesson is open. */
-  async function update(app) {
-    const waiting = document.querySelector(".jupyterlite-loading-indicator-text");
-    waiting?.replaceChildren("The lessons have been corrected. Moving your answers into them…");
-    await app.activatePlugin(KERNEL);
+  /** Run Python in a kernel of its own, and give the JSON that it prints. */
+  async function inOwnKernel(app, code) {
     const kernel = await app.serviceManager.kernels.startNew({ name: "python" });
-    const running = kernel.requestExecute({ code: "import bpe_browser.session as s; s.update()" });
+    const running = kernel.requestExecute({ code: `import bpe_browser.session as session\n${code}` });
     let printed = "";
     running.onIOPub = ({ content }) => void (printed += content.name === "stdout" ? content.text : "");
     const { content } = await running.done.finally(() => kernel.shutdown());
     if (content.status !== "ok") throw Error(content.evalue);
-    const { updated, left, waiting: later } = JSON.parse(printed);
+    return JSON.parse(printed);
+  }
+
+  /** The course's own `update`, before any lesson is open. */
+  async function update(app) {
+    const waiting = document.querySelector(".jupyterlite-loading-indicator-text");
+    waiting?.replaceChildren("The lessons have been corrected. Moving your answers into them…");
+    const { updated, left, waiting: later } = await inOwnKernel(app, "session.update()");
     if (updated.length) tell("Lessons corrected. Your answers are in place, and the old copies are in old_lessons.", "success");
     for (const [name, why] of Object.entries(left)) tell(`${name} was not updated: ${why}.`, "warning");
     for (const name of later) tell(`Some of your cells now belong in ${name}. ${IN_THE_ZIP}`, "info");
   }
 
+  /** Add a downloaded zip to the stored files. The lessons are closed meanwhile, so that none saves over the result. */
+  async function putBack(app, documents, reminder, file) {
+    const path = app.shell.currentWidget?.context?.path ?? edition.start;
+    const waiting = new Dialog({ title: "Putting your work back…", body: "This can take a minute.", buttons: [], hasClose: false });
+    await documents.closeAll();
+    if ([...app.shell.widgets("main")].some((widget) => widget.context)) return;
+    waiting.launch().catch(() => {});
+    try {
+      const hadNewWork = await reminder.look();
+      const zipped = `base64.b64decode("${base64(new Uint8Array(await file.arrayBuffer()))}")`;
+      const call = `put_back(session.FOLDER, ${zipped}, ${JSON.stringify(Object.keys(edition.marks))})`;
+      const code = `import base64, json\nfrom bpe_browser.restoring import put_back\nprint(json.dumps(${call}))`;
+      const aside = await inOwnKernel(app, code);
+      if (!hadNewWork) await reminder.noteDownload(await storage.readAll());
+      const beside = aside.length ? ` These files from the zip are kept apart: ${aside.join(", ")}.` : "";
+      report("Done", PUT_BACK + beside);
+    } catch (error) {
+      report("Your work was not put back", error.message);
+    } finally {
+      waiting.dispose();
+      documents.openOrReveal(path);
+    }
+  }
+
   /** A course folder, as the installed course and `grade` expect it. */
-  async function download(contents) {
+  async function download(contents, reminder) {
     const stored = (await storage.readAll()).filter((file) => !isBareSignpost(file));
     // Under its own name, a signpost that the learner wrote in would take the place of the real lesson.
     const files = new Map(stored.map((file) => [isSignpost(file) ? asNotes(file.path) : file.path, file.bytes()]));
@@ -56,6 +98,7 @@ export function plugin({ IDocumentManager, IDocumentWidgetOpener, Notification, 
     }
     const href = URL.createObjectURL(zip(new Map([...files].map(([path, bytes]) => [`${FOLDER}/${path}`, bytes]))));
     make("a", { href, download: `${FOLDER}.zip` }).click();
+    await reminder.noteDownload(stored);
   }
 
   /** So that a reload, or a bookmark, comes back to the same lesson. */
@@ -63,25 +106,35 @@ export function plugin({ IDocumentManager, IDocumentWidgetOpener, Notification, 
     if (context) history.replaceState(history.state, "", `?path=${encodeURIComponent(context.path)}`);
   }
 
-  function bar(onclick) {
-    const node = make("aside", { id: "bpe-browser-bar", ariaLabel: "Your work" });
-    node.append(
-      make("span", { textContent: "Your work lives in this browser only. Clearing its data erases it." }),
-      make("button", { textContent: "Download my work", onclick }),
-      make("a", { textContent: "All lessons", href: `${root}../index.html`, target: "_blank" }),
-      make("a", { textContent: "Credits", href: `${root}credits.html`, target: "_blank" }),
-    );
-    document.head.append(make("link", { rel: "stylesheet", href: new URL("bar.css", import.meta.url) }));
-    return new Widget({ node });
+  /** A browser cannot interrupt Python, so the only way to stop a cell is to restart the kernel. */
+  async function stop({ currentWidget }) {
+    const session = currentWidget?.sessionContext;
+    if (session?.session?.kernel?.status !== "busy") return;
+    await session.restartKernel();
+    tell(STOPPED, "info", 15_000);
   }
 
-  async function activate(app, documents, opener) {
+  async function activate(app, documents, opener, kernelSpecs) {
     const { contents } = app.serviceManager;
+    for (const name of ["bar.css", "lesson.css"]) {
+      document.head.append(make("link", { rel: "stylesheet", href: new URL(name, import.meta.url) }));
+    }
+    joinLines(contents, givenCells, edition.markKey);
     const saveAll = keepSaved(contents, documents, opener);
-    app.shell.add(bar(() => saveAll().then(() => download(contents))), "header");
-    app.commands.commandExecuted.connect((_, { id }) => id.includes("interrupt") && tell(NO_INTERRUPT, "info"));
+    const bar = makeBar(Widget, root, {
+      download: () => saveAll().then(() => download(contents, reminder)),
+      putBack: (file) => saveAll().then(() => putBack(app, documents, reminder, file)),
+      stop: () => stop(app.shell),
+      toggleMenus: suitPhones(app, opener),
+    });
+    const reminder = new Reminder(storage, givenCells, edition.signpost, bar.remind);
+    app.shell.add(bar.widget, "header");
+    showWhileBusy(bar.stop, app.shell);
+    app.commands.commandExecuted.connect((_, { id }) => id.includes("interrupt") && stop(app.shell));
     if (!new URL(location).searchParams.has("path")) app.restored.then(() => documents.openOrReveal(edition.start));
     app.shell.currentChanged.connect((_, { newValue }) => setTimeout(keepInAddress, 0, newValue?.context));
+    await app.activatePlugin(KERNEL);
+    gatherPrinting(kernelSpecs);
     await contents.get(""); // which makes the storage, on a first visit
     const stored = await storage.readAll();
     // JupyterLite stores a signpost once it is opened, and its lesson may have another name by now.
@@ -89,7 +142,12 @@ export function plugin({ IDocumentManager, IDocumentWidgetOpener, Notification, 
     if (stored.some(isOutOfDate)) {
       await update(app).catch((error) => tell(`The lessons could not be updated (${error.message}).`, "warning"));
     }
+    contents.fileChanged.connect(() => reminder.lookSoon());
+    // Another tab may have downloaded the work, or added to it.
+    window.addEventListener("focus", () => reminder.lookSoon());
+    reminder.lookSoon();
   }
 
-  return { id: "bpe-course-browser:plugin", autoStart: true, requires: [IDocumentManager, IDocumentWidgetOpener], activate };
+  const requires = [IDocumentManager, IDocumentWidgetOpener, IKernelSpecs];
+  return { id: "bpe-course-browser:plugin", autoStart: true, requires, activate };
 }

@@ -1,12 +1,13 @@
 // A tab can be closed at any moment, and another may have the same lesson open. So save soon, and look before editing.
 const LIVE_VIEW = "application/vnd.jupyter.widget-view+json";
-const PAUSE = 400; // milliseconds after the last change
+// Milliseconds from the last change to its save, and from the first. A cell that keeps printing leaves no pause.
+const [PAUSE, LONGEST_WAIT] = [400, 2000];
 
 /** One open file. Its saves take turns: JupyterLab would take an overlapping one for another program's. */
 function watch(context, contents) {
   const { model } = context;
   const plainSave = context.save.bind(context);
-  let [last, changes, timer] = [context.ready, 0];
+  let [last, changes, timer, deadline] = [context.ready, 0];
   const inTurn = (job) => (last = last.catch(() => {}).then(() => context.isDisposed || job()));
 
   async function save() {
@@ -20,12 +21,17 @@ function watch(context, contents) {
     if (stored.last_modified !== context.contentsModel.last_modified && !model.dirty) await context.revert();
   }
 
-  const saveChanges = () => inTurn(() => model.dirty && save());
+  function saveChanges() {
+    clearTimeout(deadline);
+    return inTurn(() => model.dirty && save()).finally(() => (deadline = null));
+  }
+
   context.save = () => inTurn(save);
   model.contentChanged.connect(() => {
     changes += 1;
     clearTimeout(timer);
     timer = setTimeout(saveChanges, PAUSE);
+    deadline ??= setTimeout(saveChanges, LONGEST_WAIT);
   });
   return { saveChanges, catchUp: () => inTurn(catchUp) };
 }
@@ -51,5 +57,8 @@ export function keepSaved(contents, documents, opener) {
     return store(path, copy);
   };
 
-  return () => Promise.allSettled([...open.values()].map((file) => file.saveChanges()));
+  const saveAll = () => Promise.allSettled([...open.values()].map((file) => file.saveChanges()));
+  // A phone may end a tab that is out of sight, with no warning.
+  document.addEventListener("visibilitychange", saveAll);
+  return saveAll;
 }

@@ -7,6 +7,8 @@ const finished = (request) =>
     request.onerror = request.onabort = () => reject(request.error);
   });
 
+export const base64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+
 function bytesOf({ format, content }) {
   if (format === "base64") return Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
   return new TextEncoder().encode(format === "json" ? JSON.stringify(content, null, 1) : content);
@@ -18,9 +20,14 @@ function contentOf(path, bytes) {
     if (path.endsWith(".ipynb")) return { type: "notebook", format: "json", content: JSON.parse(text) };
     return { type: "file", format: "text", content: text };
   } catch {
-    const letters = Array.from(bytes, (byte) => String.fromCharCode(byte));
-    return { type: "file", format: "base64", content: btoa(letters.join("")) };
+    return { type: "file", format: "base64", content: base64(bytes) };
   }
+}
+
+/** JupyterLite keeps an uploaded notebook as base64 until it is first saved. */
+function asNotebookIfOne(model) {
+  const isUploaded = model.type === "notebook" && model.format === "base64";
+  return isUploaded ? { ...model, ...contentOf(model.path, bytesOf(model)) } : model;
 }
 
 export class Storage {
@@ -45,6 +52,7 @@ export class Storage {
     const models = await this.#using("readonly", (files) => files.getAll());
     return models
       .filter(({ type }) => type !== "directory")
+      .map(asNotebookIfOne)
       .map((model) => ({ path: model.path, saved: model.last_modified, model, bytes: () => bytesOf(model) }));
   }
 

@@ -1,7 +1,7 @@
 // A zip file, with no compression. `files` is a Map from each path to its bytes.
 const UTF8_NAMES = 0x800;
 
-function crc32(bytes) {
+export function crc32(bytes) {
   let crc = -1;
   for (const byte of bytes) {
     crc ^= byte;
