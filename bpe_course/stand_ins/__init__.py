@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from regex import _regex, error, finditer  # type: ignore[attr-defined]
+from regex import error, finditer
 
 _CATEGORIES = "L Lu Ll Lt Lm Lo M Mn Mc Me N Nd Nl No P S Z C White_Space"
 MOST_CLASSES = 100  # that one piece of code may name
@@ -24,6 +24,8 @@ def classes_by_any_name() -> dict[str, str]:
 
     A browser cannot know which of them a learner will type.
     """
+    from regex import _regex  # type: ignore[attr-defined]  # only now, because the stand-in lacks it
+
     properties = _regex.get_properties()
     names = [*properties["SCRIPT"][1], *properties["GC"][1]]
     return {name: members for name in names if (members := _members(name))}
