@@ -18,9 +18,13 @@ from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
+from bpe_course.views.markup import as_text, notice
+from bpe_course.workspace.snapshots import LIVE_VIEW
+
 from .running import run
 
 ROOT = Path(__file__).parents[1]
+_FAULT = notice(tone="bad").partition("</div>")[0]
 _PART = re.compile(
     r"^#+ (?P<heading>[^\n]*)"
     r"|^<!-- (?P<comment>not run|given):(?P<note>.*?)-->"
@@ -53,7 +57,10 @@ class Example:
 
     @property
     def printed(self) -> str:
-        """The text that the cell gave. A picture's words count only if the page shows some text."""
+        """The text that the cell gave. A picture's words count only if the page shows some text.
+
+        A widget shows an error inside itself, in place of raising it, so that counts too.
+        """
         parts = []
         for output in self.outputs:
             data = output.get("data", {})
@@ -61,6 +68,8 @@ class Example:
                 parts.append(f"{output.ename}: {output.evalue}\n")
             elif output.get("name") == "stdout":
                 parts.append(output.text)
+            elif LIVE_VIEW in data and _FAULT in data.get("text/html", ""):
+                parts.append(as_text(data["text/html"]) + "\n")
             elif "text/plain" in data and (self.shown is not None or len(data) == 1):
                 parts.append(data["text/plain"] + "\n")
         return "".join(parts)

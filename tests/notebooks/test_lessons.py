@@ -137,7 +137,7 @@ def test_lesson_numbers_read_as_a_sentence():
 
 @pytest.mark.parametrize(
     "path",
-    [*(lesson.path for lesson in notebooks()), *sorted(ROOT.glob("d*/*.md")), ROOT / "README.md"],
+    [*(lesson.path for lesson in notebooks()), *sorted(ROOT.glob("d*/**/*.md")), ROOT / "README.md"],
     ids=lambda path: str(path.relative_to(ROOT)),
 )
 def test_no_link_is_dead(path):
