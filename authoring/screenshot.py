@@ -1,19 +1,30 @@
-"""Take the pictures in the README and the manual: `python -m authoring.screenshot`."""
+"""Take the pictures in the README and the manual: `python -m authoring.screenshot [NAME ...]`.
 
+Each NAME is one of the functions in `TAKERS`. With no name, all the pictures are taken.
+"""
+
+import re
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser
 
+from bpe_course.classroom.export.front import front_page
 from bpe_course.classroom.grading import grade
 from bpe_course.classroom.quiz import write_quiz
 
+from .animation import film_merges
 from .lab import Lesson, chromium, course_server
 from .sample_class import write_class
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 WIDTH = 940
-PAGES = {  # for each picture: the page, and how many pixels of its top to show
+OUTPUT = ".jp-OutputArea-output"
+MARGIN = OUTPUT + " { padding: 8px 12px !important }"
+FIRST_ROWS_ONLY = "table => table.querySelectorAll('tbody tr:nth-child(n+4)').forEach(row => row.remove())"
+# For each picture, this gives the page, and how many pixels of its top to show.
+PAGES = {
     "class.png": ("marks-feedback/index.html", 735),
     "student.png": ("marks-feedback/students/ann-lee.html", 720),
     "studies.png": ("project-feedback/studies.html", 1275),
@@ -22,18 +33,44 @@ PAGES = {  # for each picture: the page, and how many pixels of its top to show
 }
 
 
-def curve(browser: Browser) -> None:
+def merges(browser: Browser) -> None:
+    """Film the merges at the top of the README."""
+    film_merges(browser, PICTURES / "merges.gif")
+
+
+def your_work(browser: Browser) -> None:
+    """Check the wrong and the right answer in your-work.md, and take the verdicts and the start page's table."""
+    text = (PICTURES.parent / "your-work.md").read_text(encoding="utf-8")
+    wrong, right = re.findall(r"```python\n(def count_pairs[^`]*)\n```", text)[:2]
     with TemporaryDirectory() as folder, course_server(Path(folder)) as server:
-        lesson = Lesson(browser, server, "06_tokens_per_word.ipynb", size=(WIDTH, 1000))
+        lesson = Lesson(browser, server, "02_the_cat_sat_on_the_mat.ipynb", size=(WIDTH, 1000))
         lesson.run_all()
-        panel = lesson.panels.filter(has_text="Measured on")
-        panel.get_by_role("img", name="Marker").scroll_into_view_if_needed()
-        lesson.page.wait_for_timeout(1000)
-        panel.screenshot(path=PICTURES / "curve.png")
+        lesson.rewrite("check(count_pairs)", wrong)
+        verdict = lesson.page.locator(OUTPUT, has_text="is not right yet")
+        verdict.screenshot(path=PICTURES / "check.png", style=MARGIN)
+        lesson.rewrite("check(count_pairs)", right)
+        lesson.rewrite("check(merge)", "def merge(tokens, pair):\n    return tokens\n\ncheck(merge)")
         lesson.close()
+
+        start_page = Lesson(browser, server, "00_start_here.ipynb", size=(WIDTH, 1600))
+        start_page.run_all()
+        start_page.select("show.progress()")
+        table = start_page.page.locator(OUTPUT, has_text="exercises passed")
+        table.evaluate(FIRST_ROWS_ONLY)
+        table.screenshot(path=PICTURES / "progress.png", style=MARGIN)
+        start_page.close()
+
+
+def playground(browser: Browser) -> None:
+    """Take the playground on the site's front page."""
+    page = browser.new_page(viewport={"width": WIDTH, "height": 1000}, reduced_motion="reduce")
+    page.set_content(front_page(live=True))
+    page.locator("#merges").fill("500")
+    page.locator("#playground").screenshot(path=PICTURES / "playground.png")
 
 
 def marking(browser: Browser) -> None:
+    """Mark the sample class, write a quiz, and take the top of each page in `PAGES`."""
     with TemporaryDirectory() as name:
         write_class(folder := Path(name))
         grade(folder / "download.zip", folder / "marks.csv", roster=folder / "worksheet.csv", lessons="2")
@@ -45,11 +82,14 @@ def marking(browser: Browser) -> None:
             page.screenshot(path=PICTURES / picture)
 
 
-def main() -> None:
+TAKERS = {taker.__name__: taker for taker in [merges, your_work, playground, marking]}
+
+
+def main(names: list[str]) -> None:
     with chromium() as browser:
-        curve(browser)
-        marking(browser)
+        for name in names or TAKERS:
+            TAKERS[name](browser)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -4,6 +4,7 @@ test_examples.py runs the pages' Python examples.
 """
 
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -105,6 +106,17 @@ def test_a_learner_who_follows_your_work_sees_what_it_shows(tmp_path, monkeypatc
     for command in "update", "status":
         assert main([command]) == 0
         assert is_said(shown[f"$ python3 start.py {command}"], capsys.readouterr().out)
+
+
+@pytest.mark.sweep
+def test_work_from_the_browser_comes_in_as_your_work_says(tmp_path, monkeypatch, capsys):
+    copy_lessons(tmp_path / "browser/my-course")
+    in_kernel(tmp_path / "browser/my-course", right_answer())
+    shutil.make_archive(tmp_path / "installed/work-from-browser/my-course", "zip", tmp_path / "browser")
+    printed = printed_on_opening(monkeypatch, capsys, tmp_path / "installed/my-course")
+    (shown,) = [block for block in blocks("your-work.md", "text") if block.startswith("Brought in")]
+    assert is_said(shown, printed)
+    assert "def count_pairs" in (tmp_path / "installed/my-course/my_tokenizer.py").read_text("utf-8")
 
 
 def test_the_citation_gives_the_version_and_the_licence_of_the_package():
