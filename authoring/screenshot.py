@@ -16,6 +16,7 @@ from bpe_course.classroom.quiz import write_quiz
 
 from .animation import film_merges
 from .lab import Lesson, chromium, course_server
+from .letter_tiles import letter_tiles
 from .sample_class import write_class
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
@@ -82,7 +83,7 @@ def marking(browser: Browser) -> None:
             page.screenshot(path=PICTURES / picture)
 
 
-TAKERS = {taker.__name__: taker for taker in [merges, your_work, playground, marking]}
+TAKERS = {taker.__name__: taker for taker in [merges, your_work, playground, marking, letter_tiles]}
 
 
 def main(names: list[str]) -> None:
