@@ -75,8 +75,8 @@ def slider(label: str, value: int, most: int, least: int = 0, step: int = 1) -> 
 
 
 def stop_slider(label: str, options: Any) -> ipw.SelectionSlider:
-    """Make a slider that rests only on `options`."""
-    return ipw.SelectionSlider(options=options, description=label, layout=WIDE)
+    """Make a slider that rests only on `options`. It has no number beside it, which would invite typing."""
+    return ipw.SelectionSlider(options=options, description=label, readout=False, layout=WIDE)
 
 
 def choice(label: str, options: Any, value: Any = None) -> ipw.Dropdown:
@@ -128,9 +128,13 @@ def stepper(position: ipw.IntSlider) -> ipw.HBox:
     return row(position, button("Back", lambda: move(-1)), button("Step", lambda: move(+1)), play, clock)
 
 
+def widgets_in(widget: ipw.Widget) -> Iterator[ipw.Widget]:
+    """Yield `widget` and everything inside it."""
+    yield widget
+    for child in getattr(widget, "children", ()):
+        yield from widgets_in(child)
+
+
 def controls_in(widget: ipw.Widget) -> Iterator[ipw.Widget]:
     """Yield everything inside `widget` that a person can operate."""
-    if isinstance(widget, INPUTS | BUTTONS):
-        yield widget
-    for child in getattr(widget, "children", ()):
-        yield from controls_in(child)
+    return (part for part in widgets_in(widget) if isinstance(part, INPUTS | BUTTONS))

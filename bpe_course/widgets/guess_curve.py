@@ -33,7 +33,6 @@ class GuessCurve(Panel):
         merges = [(len(curve) - 1) * step // STEPS for step in range(STEPS + 1)]
         self.sheet = _Sheet(merges=merges, value=[curve[0]] * len(merges), top=ceil(curve[0]))
         self.reveal = ipw.ToggleButton(description="Show the measured curve", layout={"width": "auto"})
-        self.reveal.add_class("bpe-answer")  # a presentation begins with it off
         super().__init__(self.sheet, row(self.reveal))
         self.sheet.observe(self.refresh, "value")
 

@@ -35,6 +35,7 @@ function keyOpensFold(event) {
 export default {
   render({ model, el }) {
     const watcher = new MutationObserver(() => mend());
+    const listening = new AbortController(), { signal } = listening;
     let panel, frame;
 
     function mend() {
@@ -58,12 +59,16 @@ export default {
     function attach() {
       panel = el.closest(".bpe-panel");
       if (!panel) return void (frame = requestAnimationFrame(attach));
-      panel.addEventListener("keydown", keepPlainKeys);
-      panel.addEventListener("keydown", enterPressesButton, true);
-      panel.addEventListener("keydown", keyOpensFold, true);
-      panel.addEventListener("click", mend);
-      panel.addEventListener("keydown", ungroup, true);
-      panel.addEventListener("blur", enterOnLeaving, true);
+      panel.addEventListener("keydown", keepPlainKeys, { signal });
+      panel.addEventListener("keydown", enterPressesButton, { capture: true, signal });
+      panel.addEventListener("keydown", keyOpensFold, { capture: true, signal });
+      panel.addEventListener("click", mend, { signal });
+      panel.addEventListener("keydown", ungroup, { capture: true, signal });
+      panel.addEventListener("blur", enterOnLeaving, { capture: true, signal });
+      // A show resets only the widgets that were used, and some uses change nothing in Python.
+      for (const use of ["pointerdown", "keydown"]) {
+        panel.addEventListener(use, () => model.send("used"), { capture: true, once: true, signal });
+      }
       watcher.observe(panel, { childList: true, subtree: true });
       mend();
     }
@@ -72,6 +77,7 @@ export default {
     return () => {
       cancelAnimationFrame(frame);
       watcher.disconnect();
+      listening.abort(); // the panel outlives this view when it is reset
     };
   },
 };

@@ -17,6 +17,7 @@ from ..views.markup import RULE, Html, aside, explained, join, notice, tag
 from ..views.plots import Plot
 from .controls import controls_in
 from .plot_box import PlotBox
+from .resetting import Resettable
 
 HERE = Path(__file__).parent
 SNAPSHOT = "This is a snapshot: run the lesson to get the controls."
@@ -31,7 +32,7 @@ class _PanelAssets(AnyWidget):
     most_typed = Int(MOST_TYPED).tag(sync=True)
 
 
-class Panel(ipw.VBox):  # type: ignore[misc]
+class Panel(Resettable):
     """The base of every widget. A subclass passes its rows of controls, and writes `draw`.
 
     The first line of a subclass's docstring is its caption.
@@ -69,6 +70,11 @@ class Panel(ipw.VBox):  # type: ignore[misc]
             finally:
                 self._drawing = before
 
+    def _reset(self) -> None:
+        # A slow drawing may still be under way on another thread.
+        with self._lock:
+            super()._reset()
+
     @property
     def caption(self) -> str:
         return (type(self).__doc__ or "").partition("\n")[0]
@@ -99,6 +105,8 @@ def errors_shown_in(view: ipw.HTML) -> Iterator[None]:
         yield
     except EXPECTED as error:
         view.value = notice(explained(error), tone="info" if isinstance(error, DataUnavailable) else "bad")
+    except ModuleNotFoundError as error:
+        view.value = notice(f"This needs the library {error.name}, which comes with the installed course.")
     except Exception as error:
         view.value = notice(f"This widget has a fault: {error!r}", tone="bad")
         raise

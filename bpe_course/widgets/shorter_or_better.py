@@ -30,7 +30,6 @@ class ShorterOrBetter(Panel):
 
     def __init__(self, scores: Sequence[Score]) -> None:
         self.merges, self.order = stop_slider("Merges", [0]), choice("The model counts", NGRAMS, "trigrams")
-        self.merges.readout = False  # it would invite typing, and only the measured sizes can be shown
         self.source, self.worker = YourText({"everyday paragraphs": " ".join(everyday())}), Worker()
         self.markers = ipw.HTML(), ipw.HTML(), ipw.HTML()
         self.picture = PlotBox(*self.markers)

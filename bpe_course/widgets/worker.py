@@ -57,6 +57,7 @@ class Worker(ipw.VBox):  # type: ignore[misc]
         self._running.layout.display = "none"
         self._stop_signals: dict[Hashable, Event] = {}  # each is set once its job is stopped or over
         self._lock = RLock()  # or a late report could bring the bar back after Stop
+        self._working, self._retired = RLock(), False
         super().__init__([self._running, self.status])
 
     def start(self, job: Job, wait: bool = False, purpose: Hashable = None) -> None:
@@ -64,6 +65,8 @@ class Worker(ipw.VBox):  # type: ignore[misc]
 
         With `wait`, return only when the job is done, unless other jobs are ahead of it.
         """
+        if self._retired:
+            return
         if not HAS_THREADS:
             self._run(job, Event(), show_progress=not wait)
             return
@@ -95,6 +98,13 @@ class Worker(ipw.VBox):  # type: ignore[misc]
         self.cancel()
         self.status.value = notice("Stopped.")
 
+    def retire(self) -> None:
+        """Cancel every job and take no more. Return only when the job that is running has stopped."""
+        self._retired = True
+        self.cancel()
+        with self._working:
+            self.cancel()
+
     def _show(self, doing: str, share: float) -> None:
         shown = None if HAS_THREADS else "flex"  # None does not reach the page from a kernel in the browser
         self._running.layout.display, self.bar.value, self.status.value = shown, share, safe(doing)
@@ -114,7 +124,7 @@ class Worker(ipw.VBox):  # type: ignore[misc]
                     last_shown = monotonic()
                     self._show(doing, share)
 
-        with errors_shown_in(self.status), suppress(_Stopped):
+        with self._working, errors_shown_in(self.status), suppress(_Stopped):
             try:
                 if not stop.is_set():
                     job(report)

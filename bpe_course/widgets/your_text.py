@@ -11,12 +11,13 @@ from ..views.bill import in_use
 from ..views.markup import aside, notice
 from .controls import OWN, NameBox, TextBox, button, presets, row
 from .panel import errors_shown_in
+from .resetting import Resettable
 from .upload import Upload
 
 LONGEST_NAME = 40
 
 
-class YourText(ipw.VBox):  # type: ignore[misc]
+class YourText(Resettable):
     """A text that is pasted, uploaded or read from disk. Several widgets can share one.
 
     `origin` is the text's name, and the two change together. Whatever shows figures for the text names it.

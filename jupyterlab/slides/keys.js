@@ -4,7 +4,9 @@ const FORWARD = ["PageDown", "ArrowRight", "ArrowDown", " "];
 const BACK = ["PageUp", "ArrowLeft", "ArrowUp"];
 const THIRD_BUTTON = ["b", "B", "."]; // what a clicker sends to blank the screen
 const TYPED_IN = "textarea, input:not([type=file], [type=checkbox]), [contenteditable=true]";
-const CLICKED = ["[role=slider]", "select", ".jupyter-button"]; // in the order in which a clicker takes them
+const BUTTONS = ".jupyter-button, .jupyter-widgets :is(button, [type=checkbox])";
+const SWITCHED_ON = ".mod-active, :checked, [aria-pressed=true]";
+const CLICKED = ["[role=slider]", "select", BUTTONS]; // in the order in which a clicker takes them
 const WITH_ARROWS = "[role=slider], [role=application], select";
 const IN_WIDGETS = `${CLICKED}, input, textarea, .widget-readout, .bpe-panel [tabindex="0"]`;
 const CONTROLS = `${IN_WIDGETS}, summary, a[href]:not(.jp-InternalAnchorLink)`;
@@ -14,6 +16,7 @@ export class Keys {
   constructor(show) {
     this.show = show;
     this.held = null; // the control that Forward and Back are working
+    this.pressed = false; // whether Forward has pressed it, if it is a button
     this.listening = new AbortController();
     const { signal } = this.listening;
     window.addEventListener("keydown", (event) => this.press(event), { capture: true, signal });
@@ -80,6 +83,7 @@ export class Keys {
     if (!next) return this.show.focus();
     next.focus();
     this.held = next;
+    this.pressed = false;
     const name = next.ariaLabel ?? next.labels?.[0]?.textContent ?? next.textContent;
     this.show.say(`Forward and Back now work “${name}”. B takes the next control, and Esc the slides.`);
   }
@@ -94,8 +98,11 @@ export class Keys {
     if (!this.held?.isConnected || this.held.disabled) return false;
     if (this.held.matches("[role=slider]")) return slide(this.held, direction);
     if (this.held.matches("select")) return choose(this.held, direction);
-    if (direction > 0) this.held.click();
-    else this.show.focus();
+    // Forward presses a button once, and never switches one off. Back only switches one off.
+    const on = this.held.matches(SWITCHED_ON);
+    if (direction > 0 ? on || this.pressed : !on) return false;
+    this.pressed = direction > 0;
+    this.held.click();
     return true;
   }
 }

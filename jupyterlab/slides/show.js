@@ -1,7 +1,9 @@
 // One notebook, shown as slides. The cells stay where they are, so widgets stay live, and nothing is saved.
 import { Keys } from "./keys.js";
 import { isCode } from "./runner.js";
+import { LIVE_VIEW } from "./snapshots.js";
 
+const RESET = "bpe_course.reset"; // bpe_course/widgets/resetting.py listens on this channel
 const SMALLEST = 0.64; // of the full size of text: 15 px on a 720p screen. A slide that is still too long scrolls.
 const FOOTER = `<span role="status"></span><output aria-label="Slide"></output>
   <button name="back" aria-label="Previous" title="Previous">‹</button>
@@ -37,6 +39,7 @@ export class Show {
     this.notebook.update(); // draws the cells that JupyterLab had left for an idle moment
     this.notebook.addClass("bpe-slides");
     this.foldAnswers();
+    this.resetWidgets();
     this.addFooter();
     this.keys = new Keys(this);
     this.sizes = new ResizeObserver(() => requestAnimationFrame(() => this.running && this.fit()));
@@ -55,17 +58,32 @@ export class Show {
     this.footer.remove();
     for (const cell of this.step.slide) delete cell.node.dataset.slide;
     if (this.notebook.isDisposed) return;
-    this.notebook.removeClass("bpe-slides");
+    this.notebook.node.classList.remove("bpe-slides", "bpe-resetting");
     this.notebook.notebookConfig = this.config;
     requestAnimationFrame(() => this.notebook.activeCell?.node.scrollIntoView({ block: "center" }));
   }
 
-  /** Whatever was opened in rehearsal: a fold, or a widget's button that shows an answer. */
+  /** Close whatever was opened in rehearsal. */
   foldAnswers() {
     for (const { node } of this.notebook.widgets) {
       for (const fold of node.querySelectorAll("details[open]")) fold.open = false;
-      for (const button of node.querySelectorAll(".bpe-answer.mod-active")) button.click();
     }
+  }
+
+  /** Have the kernel make its widgets again. They are covered until it has, because they may show an answer. */
+  async resetWidgets() {
+    const kernel = this.panel.sessionContext.session?.kernel;
+    const outputs = [...this.notebook.model.cells].flatMap((cell) => cell.outputs?.toJSON() ?? []);
+    if (!kernel || !outputs.some(({ data = {} }) => LIVE_VIEW in data)) return;
+    this.notebook.addClass("bpe-resetting");
+    try {
+      const channel = kernel.createComm(RESET);
+      await channel.open().done;
+      if (!channel.isDisposed) channel.close();
+    } catch {
+      // The kernel has gone, and its widgets with it.
+    }
+    if (this.running) this.notebook.removeClass("bpe-resetting");
   }
 
   addFooter() {

@@ -1,7 +1,7 @@
 // A widget shows its controls while the kernel that made it is alive, and its snapshot once that kernel has gone.
 // A saved lesson holds only the snapshots. So the browser remembers the live outputs, under their kernel's ID.
 
-const LIVE_VIEW = "application/vnd.jupyter.widget-view+json";
+export const LIVE_VIEW = "application/vnd.jupyter.widget-view+json";
 const PREFIX = "bpe-course:widgets:";
 
 function hasBoth({ data = {} }) {
