@@ -175,8 +175,8 @@ def test_the_steps_lead_from_the_browser_to_the_next_lesson_installed(browser, e
         assert file.read_bytes() == from_signpost.read_bytes()
         course = unzipped(file, tmp_path / "my documents")
         command = steps.locator("pre", has_text="python3").inner_text().split()
-        steps.get_by_role("link", name="the lessons in your browser").click()
-        saved(steps, steps.get_by_role("button", name="Download my work"), course / INBOX)
+        work = opened_by(steps.get_by_role("link", name="the lessons in your browser"))
+        saved(work, work.get_by_role("button", name="Download my work"), course / INBOX)
 
         with subprocess.Popen(
             [sys.executable, *command[1:], "--no-browser", "--ip=127.0.0.1"],
@@ -195,7 +195,6 @@ def test_the_steps_lead_from_the_browser_to_the_next_lesson_installed(browser, e
                 expect(steps.locator(".jp-RenderedMarkdown h1")).to_contain_text(following.title)
             finally:
                 started.terminate()
-    print(said)
     assert "Brought in your work" in said and "Starting JupyterLab" in said
     assert (course / "my-course" / last.path.name).read_text("utf-8").count("# mine") == len(last.exercises)
     status = subprocess.check_output([sys.executable, "start.py", "status"], cwd=course, text=True)
