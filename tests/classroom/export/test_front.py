@@ -116,7 +116,7 @@ def assert_shows(tok, page, text, merges):
     tokens = tok.after(merges).tokens(text)
     expect(page.locator("#count")).to_have_text(f"{len(tokens):,}")
     expect(page.locator("#done")).to_have_text(f"{merges:,} merges")
-    tiles = page.locator("#tiles > li").all_text_contents()
+    tiles = page.locator("#tiles > li").all_inner_texts()
     assert tiles == [as_text(label(token)) for token in tokens[:MOST_TILES]]
 
 
@@ -213,7 +213,7 @@ def test_after_the_back_button_everything_shows_the_restored_text(page, tok):
 
 @pytest.mark.sweep
 def test_tiles_slide_together_unless_the_visitor_wants_no_motion(page):
-    glue = "() => { moveTo(0); moveTo(4000); return document.getAnimations().length; }"
+    glue = "() => { setMerges(0); setMerges(4000); return document.getAnimations().length; }"
     assert page.evaluate(glue) == 0
     page.emulate_media(reduced_motion="no-preference")
     assert page.evaluate(glue) > 20

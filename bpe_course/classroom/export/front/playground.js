@@ -123,7 +123,7 @@ function update() {
   if (isNewText) byId("spoken").textContent = result;
 }
 
-function stop() {
+function pause() {
   cancelAnimationFrame(playing);
   playing = undefined;
   playButton.textContent = "Play";
@@ -136,14 +136,14 @@ function play() {
     slider.value = Math.round(last * (from + (performance.now() - began) / PLAY_MS) ** 3);
     update();
     if (shown < last) playing = requestAnimationFrame(step);
-    else stop();
+    else pause();
   };
   playButton.textContent = "Pause";
   step();
 }
 
-function moveTo(n) {
-  stop();
+function setMerges(n) {
+  pause();
   slider.value = n;
   update();
 }
@@ -154,14 +154,14 @@ function startFromLetters() {
 }
 
 box.addEventListener("input", update);
-slider.addEventListener("pointerdown", stop);
-slider.addEventListener("input", () => moveTo(slider.value));
+slider.addEventListener("pointerdown", pause);
+slider.addEventListener("input", () => setMerges(slider.value));
 // The dot looks like a handle, so it can be dragged too.
 byId("dot").addEventListener("pointerdown", event => chart.setPointerCapture(event.pointerId));
 chart.addEventListener("pointermove", event => {
-  if (chart.hasPointerCapture(event.pointerId)) moveTo(Math.round((last * event.offsetX) / chart.clientWidth));
+  if (chart.hasPointerCapture(event.pointerId)) setMerges(Math.round((last * event.offsetX) / chart.clientWidth));
 });
-playButton.addEventListener("click", () => (playing ? stop() : play()));
+playButton.addEventListener("click", () => (playing ? pause() : play()));
 for (const example of byId("examples").children) {
   example.addEventListener("click", () => {
     box.value = example.value;
@@ -170,7 +170,7 @@ for (const example of byId("examples").children) {
 }
 // After the Back button, a browser puts the visitor's text and number back, and may send no input event.
 addEventListener("pageshow", () => setTimeout(update));
-addEventListener("pagehide", stop);
+addEventListener("pagehide", pause);
 startFromLetters();
 
 // A visit that starts at the top draws the playground first, and the rest of the page a moment later.
