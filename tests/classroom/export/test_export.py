@@ -370,3 +370,8 @@ def test_the_page_of_a_renumbered_lesson_goes_unless_it_is_somebody_elses(tmp_pa
 def test_a_formula_is_typeset_and_a_price_is_not():
     page = from_markdown(r"It costs \$2 or \$3, and $2^3$ is 8.")
     assert "It costs $2 or $3, and <math" in page and "<msup><mn>2</mn><mn>3</mn></msup>" in page
+
+
+def test_a_formula_is_marked_so_that_its_signs_get_the_right_room():
+    formula = from_markdown(r"$\text{loss} = -(-2) - 1$")
+    assert "mtext" not in formula and ">loss</mi>" in formula and formula.count('form="prefix"') == 2
