@@ -66,8 +66,9 @@ export function plugin({ Dialog, IDocumentManager, IDocumentWidgetOpener, IKerne
     const path = app.shell.currentWidget?.context?.path ?? edition.start;
     const waiting = new Dialog({ title: "Putting your work back…", body: "This can take a minute.", buttons: [], hasClose: false });
     await documents.closeAll();
+    // If a lesson could not be saved, the learner may have chosen to keep it open.
     if ([...app.shell.widgets("main")].some((widget) => widget.context)) return;
-    waiting.launch().catch(() => {});
+    waiting.launch();
     try {
       const hadNewWork = await reminder.look();
       const zipped = `base64.b64decode("${base64(new Uint8Array(await file.arrayBuffer()))}")`;
@@ -80,7 +81,7 @@ export function plugin({ Dialog, IDocumentManager, IDocumentWidgetOpener, IKerne
     } catch (error) {
       report("Your work was not put back", error.message);
     } finally {
-      waiting.dispose();
+      waiting.reject();
       documents.openOrReveal(path);
     }
   }

@@ -6,6 +6,7 @@ small pieces. Output that piles up is cut at a limit. Output that replaces itsel
 
 from collections import Counter, deque
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from time import monotonic, sleep
 from typing import Any
@@ -117,6 +118,8 @@ def limit_printing(shell: Any) -> None:
     limiter = Limiter(publisher.publish, lambda: getattr(shell.kernel, "_parent_header", None))
     for stream in stdout_stream, stderr_stream:
         stream.write = partial(limiter.write, stream.write)
+    # IPython would keep all that a cell prints, for its history, until the browser ran out of memory.
+    shell._tee = lambda channel: nullcontext()
     publisher.publish = limiter.display
     publisher.clear_output = partial(limiter.clear, publisher.clear_output)
     change_widget = partial(limiter.change_widget, comm.Comm.publish_msg)
