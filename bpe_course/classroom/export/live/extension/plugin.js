@@ -13,7 +13,7 @@ const FOLDER = "my-course";
 const STOPPED = "Stopped. What you wrote is kept. Python had to restart, so run the earlier cells again.";
 const IN_THE_ZIP = "They are in old_lessons, and the installed course will put them in place from your download.";
 const PUT_BACK = "Your work is back. What you had written in this browser is still here too.";
-const asNotes = (path) => path.replace(/[^/]*$/, "notes_on_$&");
+const asNotes = (path) => path.replace(/(?:notes_on_)?([^/]*)$/, "notes_on_$1");
 
 export function plugin({ Dialog, IDocumentManager, IDocumentWidgetOpener, IKernelSpecs, Notification, PageConfig, Widget }) {
   const edition = JSON.parse(PageConfig.getOption("bpeCourse"));
@@ -39,6 +39,16 @@ export function plugin({ Dialog, IDocumentManager, IDocumentWidgetOpener, IKerne
   const isSignpost = ({ model }) => model.content?.cells?.some?.((cell) => cell?.id === edition.signpost);
   const isBareSignpost = (file) => isSignpost(file) && !file.model.content.cells.some(isWritten);
   const isWritten = (cell) => cell?.id !== edition.signpost && String(cell?.source).trim();
+
+  /** JupyterLite stores a signpost once it is opened. By now its lesson may have another name, or may run here. */
+  async function clearSignposts(contents, stored) {
+    const isFree = (name) => stored.every(({ path }) => path !== name);
+    for (const file of stored.filter(isSignpost)) {
+      const notes = asNotes(file.path);
+      if (isBareSignpost(file)) await storage.remove(file.path);
+      else if (file.path in edition.marks && isFree(notes)) await contents.rename(file.path, notes);
+    }
+  }
 
   /** Run Python in a kernel of its own, and give the JSON that it prints. */
   async function inOwnKernel(app, code) {
@@ -138,9 +148,8 @@ export function plugin({ Dialog, IDocumentManager, IDocumentWidgetOpener, IKerne
     gatherPrinting(kernelSpecs);
     await contents.get(""); // which makes the storage, on a first visit
     const stored = await storage.readAll();
-    // JupyterLite stores a signpost once it is opened, and its lesson may have another name by now.
-    await Promise.all(stored.filter(isBareSignpost).map(({ path }) => storage.remove(path)));
-    if (stored.some(isOutOfDate)) {
+    await clearSignposts(contents, stored);
+    if (stored.some((file) => !isSignpost(file) && isOutOfDate(file))) {
       await update(app).catch((error) => tell(`The lessons could not be updated (${error.message}).`, "warning"));
     }
     contents.fileChanged.connect(() => reminder.lookSoon());
