@@ -156,6 +156,7 @@ def a_show_begins_with_every_answer_folded_and_its_sheet_takes_the_keys(lesson, 
     talk.start(at="widgets.GuessCurve")
     expect(folds).to_have_count(0)
     expect(talk.panel).not_to_contain_text("you drew")  # the measured curve was left showing
+    expect(talk.panel.get_by_role("application")).to_be_visible()
     here = talk.number
     talk.press("Enter", *["ArrowLeft"] * STEPS, *["ArrowDown"] * 30, "Tab", "Space")
     expect(talk.panel).to_contain_text("furthest from it at 250 merges: you drew 0.00")
