@@ -25,7 +25,7 @@ def header(name: str, titles: Mapping[str, str], home: str) -> Html:
     """Make the bar at the top of the page `name`. It leads home, and opens into a menu of all the pages."""
     logo = tag("span", *(tag("span", part) for part in ("B", "PE")), **{"aria-hidden": "true"})
     brand = tag("a", logo, "Byte pair encoding", href=home, **{"class": "home"})
-    groups = []
+    groups: list[Html] = []
     for part, files in groupby(titles, part_of):
         links = (
             tag("a", titles[file], href=file, **{"aria-current": file == name and "page"}) for file in files
