@@ -7,6 +7,7 @@ dependencies:
   - anywidget>=0.9
   - babel>=2.14
   - cloudpickle>=3
+  - comm>=0.2
   - docutils>=0.22
   - filelock>=3.15
   - huggingface_hub>=1.32

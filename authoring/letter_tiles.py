@@ -8,8 +8,6 @@ from bpe_course.classroom.export.activity import worksheet
 from bpe_course.classroom.export.page import page
 from bpe_course.data.texts import CAT
 
-from .lab import chromium
-
 PICTURE = Path(__file__).parents[1] / "docs" / "pictures" / "letter-tiles.png"
 
 
@@ -21,8 +19,3 @@ def letter_tiles(browser: Browser) -> None:
     # A screenshot lacks the margin that a printer adds.
     sheet.add_style_tag(content="html { padding: 24px }")
     sheet.screenshot(path=PICTURE, full_page=True)
-
-
-if __name__ == "__main__":
-    with chromium() as started:
-        letter_tiles(started)

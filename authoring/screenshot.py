@@ -10,14 +10,20 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser
 
+from bpe_course.classroom.export import live
 from bpe_course.classroom.export.front import front_page
 from bpe_course.classroom.grading import grade
 from bpe_course.classroom.quiz import write_quiz
+from bpe_course.exercises.catalogue import find
+from bpe_course.exercises.solutions import solution_code
+from bpe_course.lessons import notebooks
 
 from .animation import film_merges
+from .edition import Tab, served
 from .lab import Lesson, chromium, course_server
 from .letter_tiles import letter_tiles
 from .sample_class import write_class
+from .slide_picture import photograph_slide
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 WIDTH = 940
@@ -83,7 +89,33 @@ def marking(browser: Browser) -> None:
             page.screenshot(path=PICTURES / picture)
 
 
-TAKERS = {taker.__name__: taker for taker in [merges, your_work, playground, marking, letter_tiles]}
+def slide(browser: Browser) -> None:
+    photograph_slide(browser, PICTURES / "slide.png")
+
+
+def edition(browser: Browser) -> None:
+    """Take a stored result in the browser edition, and a lesson on a phone."""
+    with TemporaryDirectory() as folder, served(Path(folder)) as server:
+        live.write_edition(Path(folder))
+        wide = browser.new_context(viewport={"width": 1200, "height": 900})
+        tab = Tab(wide, server.url + live.address(notebooks()[11]))
+        tab.select("show.turns(tok, hello)")
+        tab.command("notebook:run-all-above")
+        tab.run("show.turns(tok, hello)")
+        tab.page.locator(".jp-Cell.jp-mod-active").screenshot(path=PICTURES / "stored-result.png")
+
+        phone = browser.new_context(viewport={"width": 390, "height": 560}, is_mobile=True, has_touch=True)
+        tab = Tab(phone, server.url + live.address(notebooks()[2]))
+        tab.run("import bpe_core")
+        tab.run("check(count_pairs)", f"{solution_code(find('count_pairs'))}\n\n\ncheck(count_pairs)")
+        tab.page.get_by_text("Download your new work").wait_for()
+        tab.page.locator(".jp-Cell.jp-mod-active").evaluate("cell => cell.scrollIntoView()")
+        tab.page.screenshot(path=PICTURES / "phone.png")
+
+
+TAKERS = {
+    taker.__name__: taker for taker in [merges, your_work, playground, marking, letter_tiles, slide, edition]
+}
 
 
 def main(names: list[str]) -> None:

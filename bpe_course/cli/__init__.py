@@ -70,7 +70,7 @@ def _parser() -> argparse.ArgumentParser:
     made["export"].add_argument("folder", type=typed_path)
     made["export"].add_argument("--sentence", default=CAT, help="the sentence on the letter tiles")
     made["export"].add_argument(
-        "--live", action="store_true", help="also write Part I as a site that runs in a browser"
+        "--live", action="store_true", help="also write the edition that runs in a browser"
     )
     for name in "status", "update":
         made[name].add_argument("folder", type=typed_path, nargs="?", help="default: my-course")
@@ -124,7 +124,7 @@ def _export(folder: Path, sentence: str, live: bool) -> None:
     print(f"Open {export(folder, sentence, live)} in a browser.")
     if live:
         print(
-            "Part I runs only from a web server. To try it, in that folder: python3 -m http.server --bind 127.0.0.1"
+            "The lessons run only from a web server. To try it, in that folder: python3 -m http.server --bind 127.0.0.1"
         )
 
 

@@ -12,7 +12,9 @@ WEIGHTS, DIGEST = "model.safetensors", "5af571cbf074e6d21a03528d2330792e532ca608
 FILES = ["config.json", "tokenizer.json", WEIGHTS]
 NEEDS = "the model SmolLM2 (269 MB)"
 PREPARE_MODEL = "`bpe-course prepare --model` (or `python3 start.py prepare --model`)"
-REMEDY = f"To get it, run the lesson's first code cell with `download=True`, or run {PREPARE_MODEL}."
+REMEDY = (
+    f"To get it, set `download=True` in the lesson's call of `show.model_or_notice`, or run {PREPARE_MODEL}."
+)
 
 
 def model_folder(folder: str | os.PathLike[str] | None = None) -> Path:

@@ -79,7 +79,7 @@ def prepare(model: bool = False, quiet: bool = False, sandbox: bool = False) -> 
         if not missing:
             print(f"All data is ready in {data_folder()}")
         if not model and not is_ready(MODEL):
-            print(f"To get {NEEDS} too, for lesson {numbers(needing(MODEL))}, add --model.")
+            print(f"To get {NEEDS} too, for lessons {numbers(needing(MODEL))}, add --model.")
     return missing
 
 

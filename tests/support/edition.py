@@ -36,7 +36,7 @@ def served_from_sub_path(folder):
 
 
 @pytest.fixture(scope="session")
-def edition(tmp_path_factory, lesson_text, gpt_vocabularies):
+def edition(tmp_path_factory, lesson_text, gpt_vocabularies, sandbox_runtime):
     """The exported folder. Change only a copy of it."""
     skip_unless_it_can_be_built()
     base = tmp_path_factory.getbasetemp()

@@ -1,4 +1,4 @@
-"""`export --live`: Part I, run in Chromium from plain files."""
+"""`export --live`: the lessons, run in Chromium from plain files."""
 # ruff: noqa: F811  (imported fixtures)
 
 import csv
@@ -9,6 +9,7 @@ import shutil
 import zipfile
 from contextlib import closing
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -20,6 +21,8 @@ from bpe_course.classroom.export.reading import page_name
 from bpe_course.classroom.export.wording import for_readers
 from bpe_course.cli import main
 from bpe_course.data import places
+from bpe_course.data.corpus import PREPARED
+from bpe_course.data.vocabularies import MODELS, vocabulary_file
 from bpe_course.exercises.catalogue import catalogue
 from bpe_course.exercises.solutions import solution_code
 from bpe_course.lessons import exercise_set_by, notebooks, source
@@ -30,6 +33,7 @@ from tests.workspace.earlier import answering, made_by, rewrite
 from tests.workspace.test_earlier_folders import BUILD_PROMPT, sources
 
 pytestmark = pytest.mark.sweep
+CANNOT_RUN = "cannot run in this browser edition"
 ENDLESS = "def merge(tokens, pair):\n    while True:\n        pass\n\n\ncheck(merge)"
 WITH_A_SLIP = """
 def merge(tokens, pair):
@@ -65,7 +69,7 @@ def shown(cell):
         data = output.get("data", {})
         return "".join(data.get("image/svg+xml") or data.get("text/html") or said(output))
 
-    return re.sub(r"<div[^>]*></div>\s*", "", for_readers("".join(map(form, cell["outputs"]))))
+    return re.sub(r'<div[^>]*></div>\s*| tabindex="0"', "", for_readers("".join(map(form, cell["outputs"]))))
 
 
 def downloaded(tab, file):
@@ -89,23 +93,46 @@ def learner(browser):
         assert not faults
 
 
+def run_solved(tab, lesson):
+    """Solve the lesson and run it. Each cell must show what is stored. Give those that did so by showing their stored result."""
+    for name in lesson.exercises:
+        tab.write(f"check({name})", solved(name))
+    tab.command("notebook:run-all-cells")
+    not_live = []
+    for stored, cell in zip(lesson.cells(), tab.cells(), strict=True):
+        if cell["cell_type"] != "code":
+            continue
+        outputs = cell["outputs"]
+        assert cell["execution_count"] and "error" not in [each["output_type"] for each in outputs], source(
+            cell
+        )
+        if outputs and CANNOT_RUN in said(outputs[0]):
+            not_live.append(source(cell))
+            if not stored["outputs"]:
+                assert "You can go on" in said(outputs[0])
+            assert shown({"outputs": outputs[1:]}) == shown(stored), source(cell)
+        elif exercise_set_by(cell):
+            assert "✓" in shown(cell), source(cell)
+        elif "nbval-ignore-output" in stored["metadata"].get("tags", ()):
+            assert bool(shown(cell)) == bool(shown(stored)) and CANNOT_RUN not in shown(cell), source(cell)
+        else:
+            assert shown(cell) == shown(stored), source(cell)
+    assert not [code for code in not_live if re.search(r"(?m)^check\(", code)]
+    return not_live
+
+
+def fetched_on_demand(context):
+    """A list that grows by the name of each parcel that a kernel asks the site for."""
+    names = []
+    context.on("request", lambda sent: names.extend(re.findall(r"/live/data/(.*)-\w{12}\.zip", sent.url)))
+    return names
+
+
 def test_part_one_gives_the_installed_figures_and_a_zip_to_carry_on_with(learner, edition_url, tmp_path):
-    for lesson in live.running()[1:]:
+    part_one = notebooks()[1:7]
+    for lesson in part_one:
         tab = opened(learner, edition_url, lesson.number)
-        for name in lesson.exercises:
-            tab.write(f"check({name})", solved(name))
-        tab.command("notebook:run-all-cells")
-        for stored, cell in zip(json.loads(lesson.path.read_bytes())["cells"], tab.cells(), strict=True):
-            if exercise_set_by(cell):
-                assert "✓" in shown(cell), source(cell)
-            elif "import matplotlib" in source(cell):
-                notice, picture = cell["outputs"]
-                assert "has no matplotlib" in said(notice)
-                assert (
-                    picture["data"]["image/png"].strip() == stored["outputs"][-1]["data"]["image/png"].strip()
-                )
-            elif cell["cell_type"] == "code":
-                assert shown(cell) == shown(stored), source(cell)
+        assert all("import matplotlib" in code for code in run_solved(tab, lesson))
         if lesson.number == 6:
             tab.select("widgets.CurveExplorer")
             explorer = tab.panels.filter(has_text="Measured on")
@@ -121,10 +148,6 @@ def test_part_one_gives_the_installed_figures_and_a_zip_to_carry_on_with(learner
     assert not [said(output) for output in outputs if output["output_type"] == "error"]
     shown_there = "".join(map(said, outputs))
     assert "the lesson text ✓ ready" in shown_there and "✗ missing" not in shown_there
-    tab.page.get_by_role("link", name=notebooks()[7].title.partition(". ")[2]).first.click()
-    expect(
-        tab.page.get_by_role("paragraph").filter(has_text="This needs the installed course")
-    ).to_be_visible()
     tab.wait_until_saved()
     (tmp_path / "class").mkdir()
     work = downloaded(tab, tmp_path / "class/ada.zip")
@@ -132,14 +155,73 @@ def test_part_one_gives_the_installed_figures_and_a_zip_to_carry_on_with(learner
     assert main(["grade", str(work.parent), "--csv", str(tmp_path / "marks.csv")]) == 0
     marks = list(csv.DictReader((tmp_path / "marks.csv").read_text(encoding="utf-8-sig").splitlines()))
     results = {row["exercise"]: row["result"] for row in marks if row["student"] == "ada"}
-    assert list(results) == [name for lesson in live.running() for name in lesson.exercises]
+    assert list(results) == [name for lesson in part_one for name in lesson.exercises]
     assert results["merge"] == "passed" and set(results.values()) <= {"passed", "borrowed"}
     with zipfile.ZipFile(work) as archive:
         archive.extractall(tmp_path)
     folder = tmp_path / "my-course"
-    assert copy_lessons(folder) == [lesson.path.name for lesson in notebooks()[7:]]
+    assert copy_lessons(folder) == [
+        lesson.path.name for lesson in notebooks() if lesson not in live.running()
+    ]
     assert where_to_open(folder) == notebooks()[7].path.name and not update(folder).updated
     assert "def learn_in_chunks(" in (folder / "my_tokenizer.py").read_text(encoding="utf-8")
+
+
+# For each later lesson: what it fetches besides its own stored results, and how many of its cells cannot run.
+TEXT, GPT2, GPT4, GPT4O = Path(PREPARED).stem, *(vocabulary_file(name).name for name in MODELS)
+LATER = {
+    7: ({TEXT, GPT4}, 0),
+    8: ({TEXT}, 0),
+    9: ({TEXT, GPT2, GPT4, GPT4O, "babel"}, 0),
+    10: ({TEXT, GPT4O}, 7),
+    11: (set(), 7),
+    12: ({GPT2, GPT4O}, 11),
+    13: ({TEXT, "numpy"}, 0),
+    14: ({TEXT, "numpy", "threadpoolctl"}, 0),
+    17: ({TEXT}, 0),
+    18: ({TEXT, "numpy"}, 1),
+}
+
+
+@pytest.mark.parametrize("number", LATER)
+def test_a_later_lesson_gives_the_installed_figures_and_fetches_only_what_it_uses(
+    learner, edition_url, number
+):
+    lesson, fetched = notebooks()[number], fetched_on_demand(learner)
+    tab = opened(learner, edition_url, number)
+    not_live = run_solved(tab, lesson)
+    assert (set(fetched) - {lesson.id}, len(not_live)) == LATER[number]
+    assert not tab.page.get_by_text("has a fault").count()
+    if number == 8:
+        tab.select("widgets.PatternLab")
+        tab.panels.get_by_label("Your text").fill("ab ಕಿಟಕಿ")
+        tab.panels.get_by_label("Your pattern").fill(r"\p{Kannada}+")
+        expect(tab.panels).to_contain_text("1 chunk")
+    if number == 9:
+        assert "Swahili" not in tab.run(
+            'language = "Swahili"', 'trial("Portuguese (Brazil)", merges=50).premium > 1'
+        )
+        assert said(tab.cells()[tab.select("Brazil")]["outputs"][0]) == "True"
+    if number == 11:
+        changed = tab.run("widgets.ChatLayout(tok)", "tok.encode('mine')")
+        assert CANNOT_RUN in changed and "stored result" not in changed
+        assert "NameError" in tab.run("tok.encode('mine')", "tokk.encode('mine')")
+        assert "No module named 'pandas'" in tab.run("tokk", "import pandas")
+    if number == 12:
+        tab.select("widgets.Costs")
+        expect(tab.panels.get_by_role("row").filter(has_text="GPT-4o").first).to_be_visible()
+
+
+def test_lesson_two_and_the_start_page_fetch_nothing_on_demand_until_a_cell_wants_it(learner, edition_url):
+    fetched = fetched_on_demand(learner)
+    for number in 0, 2:
+        tab = opened(learner, edition_url, number)
+        tab.command("notebook:run-all-cells")
+    assert not fetched
+    learner.set_offline(True)
+    assert "Reconnect" in tab.run("import bpe_core", "import numpy; print(numpy.arange(4).sum())")
+    learner.set_offline(False)
+    assert tab.run("import numpy") == "6\n" and fetched[-1] == "numpy"
 
 
 def test_on_a_classrooms_plain_server_work_outlives_a_loop_a_second_tab_and_a_reload(browser, edition_url):
@@ -205,7 +287,7 @@ def test_a_corrected_site_reaches_a_returning_learner(
             notebooks.cache_clear()
             request.addfinalizer(notebooks.cache_clear)
             assert export_live(folder) == 0
-        assert "lacks GPT-4's vocabulary and GPT-4o's" in capsys.readouterr().err
+        assert "GPT-4's vocabulary and GPT-4o's" in capsys.readouterr().err
 
         tab = opened(learner, url, 2)
         sources = list(map(source, tab.cells()))
@@ -242,7 +324,7 @@ def test_what_an_earlier_site_stored_opens_whole_and_goes_on_in_the_installed_co
     for path in (path for number in ("02", "07", "11") for path in course.glob(f"{number}_*")):
         rewrite(path, answering(answers))
         stored[path.name] = json.loads(path.read_bytes())
-    signpost = live._signpost(notebooks()[9])
+    signpost = live.signpost(notebooks()[9])
     note = {"cell_type": "markdown", "id": "note", "metadata": {}, "source": "My note"}
     stored["08_why_kannada_costs_more.ipynb"] = signpost
     stored["15_inside_a_real_model.ipynb"] = signpost | {"cells": [*signpost["cells"], note]}
@@ -269,9 +351,9 @@ def test_what_an_earlier_site_stored_opens_whole_and_goes_on_in_the_installed_co
 def test_each_page_says_where_it_runs_and_the_site_credits_what_it_holds(edition):
     for lesson in notebooks():
         page = (edition / page_name(lesson.path.name)).read_text(encoding="utf-8")
-        runs = lesson.number in range(7)
+        runs = lesson.number in {*range(15), 17, 18}
         assert (f'href="live/lab/index.html?path={lesson.path.name}"' in page) == runs
-        assert ("you need the installed course" in page) != runs
+        assert ("To run the code yourself, you need" in page) != runs
     credits = (edition / "live/credits.html").read_text(encoding="utf-8")
     assert "<pre></pre>" not in credits
     for name in (

@@ -27,11 +27,11 @@ import sys
 from importlib.metadata import packages_distributions
 sys.path.insert(0, sys.argv[1])
 sys.modules.update(dict.fromkeys(packages_distributions().keys() - {*sys.argv, *sys.modules, *sys.stdlib_module_names}))
-from bpe_course import check, hint, show, solution, widgets, yours
+from bpe_course import check, encode_chat, hint, show, solution, widgets, yours
 from bpe_course.exercises.catalogue import catalogue
 from bpe_course.lessons import notebooks
 import bpe_browser.session, re
-code = "".join(lesson.path.read_text(encoding="utf-8") for lesson in notebooks()[:7])
+code = "".join(lesson.path.read_text(encoding="utf-8") for lesson in notebooks()[:13])
 catalogue(), show.set_up(), [getattr(widgets, name) for name in re.findall(r"widgets\\.([A-Z]\\w+)", code)]
 assert all(sys.modules[name].__file__.startswith(sys.argv[1]) for name in ["regex", "tiktoken", "bpe_core"])
 """
@@ -40,7 +40,7 @@ assert all(sys.modules[name].__file__.startswith(sys.argv[1]) for name in ["rege
 @pytest.fixture(scope="module")
 def shipped(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shipped")
-    for name, data in packages.edition_files(live.running()).items():
+    for name, data in packages.edition_files().items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
     with pytest.MonkeyPatch.context() as patch:
@@ -48,7 +48,7 @@ def shipped(tmp_path_factory):
         yield folder
 
 
-def test_part_one_imports_only_what_a_browser_has(shipped):
+def test_parts_one_and_two_import_only_what_a_browser_has(shipped):
     there = libraries(packages.COURSE).values()
     allowed = {path.parts[0].partition(".")[0] for library in there for path in library.files}
     allowed |= {"colorama", "pexpect", "psutil", "ptyprocess"}  # which IPython needs outside a browser
@@ -69,7 +69,13 @@ def test_what_the_stand_in_cannot_do_is_refused(shipped):
     assert our_regex.sub(r"\P{L}", "-", "a1ಕ") == regex.sub(r"\P{L}", "-", "a1ಕ")
     assert our_regex.findall(r"[\P{L}a]", "ab1") == regex.findall(r"[\P{L}a]", "ab1")
     with pytest.raises(our_regex.error, match="installed course"):
-        our_regex.findall(r"\p{Greek}", "a")
+        our_regex.findall(r"\p{Block=Cyrillic}", "a")
+
+
+@pytest.mark.parametrize("name", ["Kannada", "Script=Han", "greek", "Old_Italic", "Sc", "Uppercase_Letter"])
+def test_a_learner_in_a_browser_may_name_any_script_or_category(shipped, name):
+    pattern, text = rf"\p{{{name}}}+|[^\p{{{name}}}]", "abCD ಕಿಟ 图书 αβ $€ 𐌀𐌁"
+    assert our_regex.findall(pattern, text) == regex.findall(pattern, text) != list(text)
 
 
 @pytest.fixture(scope="module", params=["cl100k_base", "o200k_base"])
@@ -85,6 +91,23 @@ def test_the_stand_in_for_tiktoken_gives_its_ids(encoders, text):
     ids = ours.encode(text, disallowed_special=())
     assert ids == real.encode(text, disallowed_special=())
     assert (ours.decode(ids), ours.n_vocab) == (real.decode(ids), real.n_vocab)
+
+
+def test_the_stand_in_for_tiktoken_treats_special_tokens_as_tiktoken_does(encoders):
+    def answers(encoding):
+        text = "a<|endoftext|> b<|endofprompt|>"
+        with pytest.raises(ValueError, match="endofprompt"):
+            encoding.encode(text, allowed_special={"<|endoftext|>"})
+        return (
+            encoding.encode(text, allowed_special="all"),
+            encoding.encode(text, allowed_special={"<|endoftext|>"}, disallowed_special=()),
+            [encoding.encode_single_token(token) for token in (" the", b"\xff", "<|endoftext|>")],
+            encoding.special_tokens_set,
+            encoding.token_byte_values(),
+        )
+
+    real, ours = encoders
+    assert answers(ours) == answers(real)
 
 
 class Store(dict):

@@ -18,7 +18,7 @@ from bpe_course.answers.statements import split
 from bpe_course.data import site
 from bpe_course.data.places import data_folder
 from bpe_course.lessons import notebooks, source
-from bpe_course.views.markup import Html, join, notice, prose, tag
+from bpe_course.views.markup import Html, notice, prose, tag
 
 SITE_PACKAGES = Path(__file__).parents[1]
 NOT_IN_A_BROWSER = {  # what to call each, by its module
@@ -69,25 +69,27 @@ class StoredResults:
         self.unmade |= dict.fromkeys(made - shell.user_ns.keys(), library)
         self._show(prose(f"{cause}, which cannot run in this browser edition. "), stored_outputs(code))
 
-    def _show(self, cause: Html, outputs: list[dict[str, Any]]) -> None:
-        if not outputs:
-            display(notice(cause, "To run the whole cell, you need ", self.install, "."))
-            return
-        clear_output()  # the stored result includes whatever the cell showed before it failed
-        origin = join("Below is its stored result. It comes from ", self.install, ", and not from your code.")
-        display(notice(cause, origin))
-        for output in outputs:
-            display(output["data"], metadata=output["metadata"], raw=True)
+    def _show(self, cause: Html, outputs: list[dict[str, Any]] | None) -> None:
+        if outputs is None:
+            display(notice(cause, "To run code of your own that needs it, use ", self.install, "."))
+        elif not outputs:
+            display(notice(cause, "You can go on. The cells that depend on it show their stored results."))
+        else:
+            clear_output()  # the stored result includes whatever the cell showed before it failed
+            origin = ["Below is its stored result. It comes from ", self.install, ", and not from your code."]
+            display(notice(cause, *origin))
+            for output in outputs:
+                display(output["data"], metadata=output["metadata"], raw=True)
 
 
-def stored_outputs(code: str) -> list[dict[str, Any]]:
-    """Return the outputs of the lesson's cell that holds just this code. A cell that was changed has none."""
+def stored_outputs(code: str) -> list[dict[str, Any]] | None:
+    """Return the outputs of the lesson's cell that holds just this code, or None if no lesson has such a cell."""
     for lesson in notebooks():
         results = data_folder() / "results" / f"{lesson.id}.json"
         for cell in lesson.cells() if site.offers(results) or results.exists() else ():
             if source(cell).strip() == code.strip():
                 return list(json.loads(site.fetched(results).read_bytes())[cell["id"]])
-    return []
+    return None
 
 
 def provide_libraries(shell: Any, root: str) -> None:
