@@ -14,8 +14,6 @@ from bpe_course.classroom.export import live
 from bpe_course.classroom.export.front import front_page
 from bpe_course.classroom.grading import grade
 from bpe_course.classroom.quiz import write_quiz
-from bpe_course.exercises.catalogue import find
-from bpe_course.exercises.solutions import solution_code
 from bpe_course.lessons import notebooks
 
 from .animation import film_merges
@@ -45,10 +43,15 @@ def merges(browser: Browser) -> None:
     film_merges(browser, PICTURES / "merges.gif")
 
 
+def _answers() -> list[str]:
+    """Return the wrong and the right answer to `count_pairs` that your-work.md shows."""
+    text = (PICTURES.parent / "your-work.md").read_text(encoding="utf-8")
+    return re.findall(r"```python\n(def count_pairs[^`]*)\n```", text)[:2]
+
+
 def your_work(browser: Browser) -> None:
     """Check the wrong and the right answer in your-work.md, and take the verdicts and the start page's table."""
-    text = (PICTURES.parent / "your-work.md").read_text(encoding="utf-8")
-    wrong, right = re.findall(r"```python\n(def count_pairs[^`]*)\n```", text)[:2]
+    wrong, right = _answers()
     with TemporaryDirectory() as folder, course_server(Path(folder)) as server:
         lesson = Lesson(browser, server, "02_the_cat_sat_on_the_mat.ipynb", size=(WIDTH, 1000))
         lesson.run_all()
@@ -107,7 +110,7 @@ def edition(browser: Browser) -> None:
         phone = browser.new_context(viewport={"width": 390, "height": 560}, is_mobile=True, has_touch=True)
         tab = Tab(phone, server.url + live.address(notebooks()[2]))
         tab.run("import bpe_core")
-        tab.run("check(count_pairs)", f"{solution_code(find('count_pairs'))}\n\n\ncheck(count_pairs)")
+        tab.run("check(count_pairs)", _answers()[1])
         tab.page.get_by_text("Download your new work").wait_for()
         tab.page.locator(".jp-Cell.jp-mod-active").evaluate("cell => cell.scrollIntoView()")
         tab.page.screenshot(path=PICTURES / "phone.png")
