@@ -180,7 +180,7 @@ def test_a_file_that_is_no_download_changes_nothing(tmp_path):
 
 # In Chromium
 
-# JupyterLab and its widgets raise these when a notebook is closed, and when one is opened with no kernel.
+# JupyterLite raises the first when a kernel is closed as it starts, and its widgets the second when there is no kernel.
 HARMLESS = re.compile(r"was disposed$|null \(reading 'kernel'\)")
 
 
@@ -438,6 +438,9 @@ def test_an_endless_loop_loses_no_typing_and_can_be_stopped(browser, edition_url
 
         start(tab, "for n in range(1000): print(n)\nprint('before', 'the wait')\nwhile True: pass")
         expect(tab.page.locator(".jp-Cell").nth(place)).to_contain_text("before the wait", **PATIENTLY)
+        # A busy computer leaves pauses in any loop's output. This changes the notebook with none.
+        tab.page.evaluate(f"void setInterval(() => {NOTEBOOK}.model.setMetadata('now', Date.now()), 300)")
+        type_and_see_it_stored(tab, "#restless")
         # JupyterLab's own square button stops it too.
         tab.command("notebook:interrupt-kernel")
         tab.page.wait_for_function(f"{NOTEBOOK}.sessionContext.session.kernel.status == 'idle'")
