@@ -13,7 +13,7 @@ from typing import Any
 from ..exercises.catalogue import exercises_called_by
 from ..exercises.exercise import Case, Exercise, Function
 from ..exercises.functions import code_of, helpers_replaced, own_helpers
-from ..exercises.trial import OUT_OF_ORDER, Failure, attempt, call, fresh, is_out_of_order, spread
+from ..exercises.trial import OUT_OF_ORDER, Failure, Printed, attempt, call, fresh, is_out_of_order, spread
 from ..views.feedback import AsPython
 from .speed import SLOWEST, busiest_helper, is_slow_once
 
@@ -48,7 +48,7 @@ CONTAINERS: dict[type, str] = {
 def wrong_container(exercise: Exercise, function: Function, cases: list[Case]) -> Iterator[Failure]:
     """Yield a failure if later cells need, say, a list, and the right values come in something else."""
     for case in spread(cases, 40) if exercise.built_on else ():
-        with redirect_stdout(io.StringIO()):
+        with redirect_stdout(Printed()):
             yours, expected = function(*fresh(case)), exercise.solution(*fresh(case))
         if difference := _other_container(yours, expected, "It returns"):
             advice = f"The values are right, but later cells build on this answer. {difference}"

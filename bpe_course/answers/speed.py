@@ -1,6 +1,5 @@
 """Timing an answer against our solution, in a way that is fair on a slow or busy computer."""
 
-import io
 from contextlib import redirect_stdout
 from cProfile import Profile
 from time import perf_counter, process_time
@@ -9,7 +8,7 @@ from ..exercises.catalogue import catalogue
 from ..exercises.exercise import Case, Function
 from ..exercises.functions import code_of, own_helpers
 from ..exercises.harnesses import timed
-from ..exercises.trial import fresh
+from ..exercises.trial import Printed, fresh
 
 SLOWEST = 15  # an answer may take this many times as long as the solution
 NOTICEABLE = 0.1  # seconds of the processor. Nobody minds a shorter wait.
@@ -21,7 +20,7 @@ def is_slow_once(function: Function, solution: Function, case: Case) -> bool:
     One run of the solution is too short to time: a tick of the clock, or a moment's load, can change the figure
     many times over. Here the two get equally long turns, one straight after the other, so load slows both alike.
     """
-    with redirect_stdout(io.StringIO()):
+    with redirect_stdout(Printed()):
         seconds = timed(function, *fresh(case))[1]
     if seconds < NOTICEABLE:
         return False
@@ -43,7 +42,7 @@ def busiest_helper(function: Function, case: Case) -> str:
     if not names:
         return ""
     profile = Profile(perf_counter, builtins=False)
-    with redirect_stdout(io.StringIO()):
+    with redirect_stdout(Printed()):
         profile.runcall(function, *fresh(case))
     quickest_first = sorted(profile.getstats(), key=lambda entry: entry.totaltime)
     busy = (entry.code for entry in quickest_first if entry.totaltime > quickest_first[-1].totaltime / 2)

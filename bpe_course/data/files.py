@@ -160,7 +160,7 @@ def _ignore_rules(rules: Path) -> Callable[[str], bool]:
     """Return a function that says whether a .gitignore file, if there is one, leaves out a name."""
     if not rules.is_file():
         return lambda name: False
-    from pathspec import GitIgnoreSpec  # only now, because the browser edition does not have it
+    from pathspec import GitIgnoreSpec  # only now, so that the browser edition need not fetch it
 
     return GitIgnoreSpec.from_lines(rules.read_text("utf-8-sig", "replace").splitlines()).match_file
 

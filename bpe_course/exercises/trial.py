@@ -17,6 +17,7 @@ from .exercise import Case, Exercise, Function
 
 Stack = list[tuple[str, int]]  # file names and line numbers, innermost first
 
+MOST_PRINTED = 600  # characters
 CHANGES_INPUT = (
     "It changes its input `{name}`, which the caller still needs. Only read it, or work on a copy."
 )
@@ -68,12 +69,20 @@ def has_empty(case: Case) -> bool:
     return any(isinstance(value, str | list | dict) and not value for value in case)
 
 
+class Printed(io.StringIO):
+    """Keeps only the beginning of what an answer prints, because an endless loop would fill the memory."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: MOST_PRINTED - self.tell()])
+        return len(text)
+
+
 def attempt(exercise: Exercise, function: Function, case: Case) -> Failure | None:
     """Try `function` on one case. Gives a Failure if it goes wrong, and None if it is right."""
-    with redirect_stdout(io.StringIO()) as printed:
+    with redirect_stdout(Printed()) as printed:
         failure = _attempt(exercise, function, case)
     if failure:
-        failure.printed = printed.getvalue()[:600]
+        failure.printed = printed.getvalue()
     return failure
 
 
@@ -127,7 +136,7 @@ def is_out_of_order(exercise: Exercise, function: Function, case: Case) -> bool:
 def outcome(exercise: Exercise, function: Function, case: Case) -> Any:
     """The function's answer for one case or, if it raises an error, the type of that error."""
     try:
-        with redirect_stdout(io.StringIO()):
+        with redirect_stdout(Printed()):
             return call(exercise, function, fresh(case))
     except Exception as error:
         return type(error)

@@ -1,8 +1,12 @@
 """What a learner sees of a wrong answer, beside the right one."""
 
+import tracemalloc
+
 import pytest
 
 from bpe_course.answers import verdict
+from bpe_course.exercises import trial
+from bpe_course.exercises.catalogue import find
 from bpe_course.exercises.exercise import Exercise
 from bpe_course.exercises.trial import attempt
 from bpe_course.views.feedback import AsPython, Described, value
@@ -77,3 +81,17 @@ def test_short_answers_are_shown_whole():
 )
 def test_only_a_string_is_shown_in_quotes(thing, text):
     assert as_text(value(thing)) == text
+
+
+def test_an_answer_that_prints_a_great_deal_does_not_fill_the_memory():
+    def count_pairs(tokens):
+        for _ in range(500):
+            print("x" * 100_000)
+
+    tracemalloc.start()
+    try:
+        failure = trial.attempt(find("count_pairs"), count_pairs, (["a"],))
+        most = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert failure.printed == "x" * trial.MOST_PRINTED and most < 5_000_000

@@ -11,11 +11,11 @@ from nbformat import v4
 from bpe_course.exercises.catalogue import find
 from bpe_course.exercises.solutions import solution_code
 from bpe_course.lessons import notebooks
-from bpe_course.workspace import copy_lessons, inbox, progress_in, updating, where_to_open
+from bpe_course.workspace import combining, copy_lessons, progress_in, updating, where_to_open
 from bpe_course.workspace.inbox import INBOX, take_in_downloads
 from bpe_course.workspace.merging import OTHER_VERSION
 from tests.support.learner import in_bare_python, in_kernel, write_files
-from tests.workspace.earlier import answering, rewrite
+from tests.workspace.earlier import answering, made_by, rewrite
 from tests.workspace.test_earlier_folders import sources
 
 FIRST, SECOND = (lesson.path.name for lesson in notebooks()[1:3])
@@ -26,7 +26,7 @@ MINE = "def merge(): 'in the browser'"
 def short_course():
     """Only the start page and two lessons, which are much quicker to copy."""
     with (
-        patch.object(inbox, "notebooks", lambda: notebooks()[:3]),
+        patch.object(combining, "notebooks", lambda: notebooks()[:3]),
         patch.object(updating, "notebooks", lambda: notebooks()[:3]),
         patch("bpe_course.workspace.folder.notebooks", lambda: notebooks()[:3]),
     ):
@@ -77,7 +77,7 @@ def test_work_in_both_places_stays_and_nothing_comes_twice(short_course, tmp_pat
         rewrite(place / SECOND, answering({"merge": answer}))
         write_files(place, {"notes.txt": answer})
     download(browser)
-    assert "notes_from_browser.txt" in brought(folder)
+    assert "notes_from_download.txt" in brought(folder)
     assert answers_to_merge(folder) == [MINE, here] and OTHER_VERSION in sources(folder / SECOND)
 
     rewrite(folder / SECOND, lambda cell: [] if MINE in cell.source else [cell])
@@ -86,7 +86,7 @@ def test_work_in_both_places_stays_and_nothing_comes_twice(short_course, tmp_pat
     brought(folder)
     assert answers_to_merge(folder) == [here] and "Later" in sources(folder / SECOND)
     notes = {path.name: path.read_text() for path in folder.glob("notes*")}
-    assert notes == {"notes.txt": here, "notes_from_browser.txt": MINE}
+    assert notes == {"notes.txt": here, "notes_from_download.txt": MINE}
 
 
 def test_of_two_downloads_the_newer_answer_comes_last(short_course, tmp_path):
@@ -106,8 +106,36 @@ def test_a_damaged_file_on_either_side_loses_nothing(short_course, tmp_path):
     broken = write_files(tmp_path / INBOX, {"cut.zip": download(browser).read_bytes()[:900]}) / "cut.zip"
     assert f"Could not bring in {broken}" in brought(folder) and broken.exists()
     assert (folder / SECOND).read_text() == "{ half saved"
-    first, second = sorted(folder.glob("*_from_browser.ipynb"))
+    first, second = sorted(folder.glob("*_from_download.ipynb"))
     assert first.read_text() == "{ cut" and MINE in second.read_text("utf-8")
+
+
+def test_a_lesson_that_may_not_take_in_work_arrives_as_a_file_of_its_own(short_course, tmp_path):
+    folder, browser = folders(tmp_path)
+    rewrite(browser / SECOND, answering({"merge": MINE}))
+    zipped, before = download(browser), (folder / SECOND).read_bytes()
+    for _ in range(2):
+        list(combining.add_download(zipped, folder, notebooks()[:2]))
+    (arrived,) = folder.glob("*_from_download*")
+    assert MINE in arrived.read_text("utf-8") and (folder / SECOND).read_bytes() == before
+
+
+@pytest.mark.sweep
+def test_a_download_from_an_earlier_release_is_updated_as_it_arrives(tmp_path):
+    earlier = made_by("1.2.0", tmp_path)
+    rewrite(earlier / SECOND, answering({"merge": MINE}))
+    copy_lessons(folder := tmp_path / "here")
+    list(combining.add_download(earlier, folder))
+    assert set(sources(folder / SECOND)) - set(sources(notebooks()[2].path)) == {f"{MINE}\n\ncheck(merge)"}
+
+
+def test_a_zip_that_would_fill_the_disk_is_refused(short_course, tmp_path, monkeypatch):
+    folder, browser = folders(tmp_path)
+    monkeypatch.setattr(combining, "MOST_BYTES", 2_000_000)
+    write_files(browser, {"zeros.txt": "0" * 2_000_000})
+    zipped = download(browser)
+    assert "it holds more than 2 MB" in brought(folder)
+    assert zipped.exists() and not (folder / "zeros.txt").exists()
 
 
 @pytest.mark.parametrize("stray", ["my-course (1).zip", "my-course/my-course", "my-course/my-course.zip"])

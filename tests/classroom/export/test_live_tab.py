@@ -3,7 +3,6 @@
 
 import base64
 import getpass
-import io
 import json
 import os
 import re
@@ -23,17 +22,11 @@ from authoring.lab import free_port
 from bpe_course.classroom.export import live
 from bpe_course.classroom.export.live.kernel import printing
 from bpe_course.classroom.export.live.kernel.printing import CUT, LIMITS, Limiter
-from bpe_course.classroom.export.live.kernel.restoring import put_back
 from bpe_course.classroom.export.live.signpost import signpost
 from bpe_course.data import places
-from bpe_course.lessons import exercise_set_by, notebooks, source
-from bpe_course.workspace import copy_lessons
+from bpe_course.lessons import notebooks, source
 from bpe_course.workspace.copies import KEY, fresh_copy
-from bpe_course.workspace.record import Record
-from bpe_course.workspace.states import standings
 from tests.support.edition import SUB_PATH, edition, edition_url  # noqa: F401  (fixtures)
-from tests.support.learner import in_bare_python, in_kernel
-from tests.workspace.earlier import made_by
 
 MERGE = """def merge(tokens, pair):
     result = []
@@ -103,79 +96,6 @@ def test_what_replaces_itself_is_slowed_down_and_never_dropped(monkeypatch):
         assert n > 100 or page.clock == 100
     assert page.got == list(range(1000))
     assert page.clock - 100 == pytest.approx(1000 * printing.FRAME - printing.HEAD_START, abs=0.1)
-
-
-# Putting a download back
-
-
-def zip_of(folder, top="my-course"):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for file in folder.rglob("*"):
-            archive.write(file, f"{top}/{file.relative_to(folder).as_posix()}")
-    return data.getvalue()
-
-
-def files_in(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def write_answers(folder, **answers):
-    notebook = json.loads((folder / LESSON_2).read_bytes())
-    for cell in notebook["cells"]:
-        cell["source"] = answers.get(exercise_set_by(cell), cell["source"])
-    (folder / LESSON_2).write_text(json.dumps(notebook), encoding="utf-8")
-
-
-def sources_in(file):
-    return list(map(source, json.loads(file.read_bytes())["cells"]))
-
-
-@pytest.mark.sweep
-def test_a_download_joins_the_work_that_is_there_and_a_second_time_changes_nothing(tmp_path):
-    here, earlier = tmp_path / "here", tmp_path / "earlier"
-    draft = "def count_pairs(tokens):\n    return 'a draft'\n\n\ncheck(count_pairs)"
-    for folder, answer, written in [
-        (here, COUNT_PAIRS, {"count_pairs": COUNT_PAIRS}),
-        (earlier, MERGE, {"merge": MERGE, "count_pairs": draft}),
-    ]:
-        copy_lessons(folder)
-        write_answers(folder, **written)
-        assert "✓" in in_kernel(folder, answer)
-        (folder / "notes.txt").write_text(folder.name)
-    (earlier / "poem.txt").write_text("only in the download")
-    *running, later = (lesson.path.name for lesson in notebooks())
-
-    aside = put_back(here, zipped := zip_of(earlier, "my-course 2"), running)
-    assert aside == [f"from_download/{name}" for name in ["my_tokenizer.py", "notes.txt", later]]
-    cells = sources_in(here / LESSON_2)
-    assert MERGE in cells and cells.index(draft) == cells.index(COUNT_PAIRS) - 1
-    texts = [(here / name).read_text() for name in ["notes.txt", "from_download/notes.txt", "poem.txt"]]
-    assert texts == ["here", "earlier", "only in the download"]
-    assert set(Record.read(here).passed) == {"merge", "count_pairs"}
-    assert all(
-        each.is_sound and not each.state.headline
-        for each in standings(here, ["merge", "count_pairs"]).values()
-    )
-    assert "{('ab', 'c'): 1}" in str(in_bare_python(here, "count_pairs(merge(list('abc'), ('a', 'b')))"))
-    before = files_in(here)
-    assert put_back(here, zipped, running) == aside and files_in(here) == before
-
-
-@pytest.mark.sweep
-def test_a_download_from_an_earlier_release_is_updated_as_it_is_put_back(tmp_path):
-    earlier = made_by("1.2.0", tmp_path)
-    write_answers(earlier, merge=MERGE)
-    copy_lessons(here := tmp_path / "here")
-    assert not put_back(here, zip_of(earlier), [lesson.path.name for lesson in notebooks()])
-    assert set(sources_in(here / LESSON_2)) - set(sources_in(notebooks()[2].path)) == {MERGE}
-
-
-def test_a_file_that_is_no_download_changes_nothing(tmp_path):
-    (tmp_path / "holiday.txt").write_text("photos")
-    for data, why in [(b"words", "not a zip"), (zip_of(tmp_path), "one course folder")]:
-        with pytest.raises(ValueError, match=why):
-            put_back(tmp_path, data, [LESSON_2])
-    assert list(tmp_path.iterdir()) == [tmp_path / "holiday.txt"]
 
 
 # In Chromium
@@ -569,9 +489,14 @@ def test_new_work_is_asked_for_and_a_download_can_be_put_back(browser, edition_u
         tab = opened(context, edition_url)
         tab.write("check(count_pairs)", COUNT_PAIRS)
         (other := tmp_path / "other.zip").write_text("words")
-        choose(tab, other, "That file is not a zip")
+        choose(tab, other, "it is not a zip")
         choose(tab, work, "Your work is back")
         assert {MERGE, COUNT_PAIRS} <= set(map(source, tab.cells()))
+        choose(tab, work, "Your work is back")
+        assert list(map(source, tab.cells())).count(MERGE) == 1
+        with zipfile.ZipFile(download(tab, tmp_path / "again.zip")) as archive:
+            assert not [name for name in archive.namelist() if "from_download" in name]
+        tab.write("check(learn_merges)", "# A new draft")
         reminds(tab, True)
         asked = "from bpe_course import yours\nimport my_tokenizer\nyours('merge'), my_tokenizer.merge(['a', 'b'], ('a', 'b'))"
         shown = tab.run("import bpe_core", asked)

@@ -12,7 +12,7 @@ from ...site_packages import SITE_PACKAGES, library_files
 from ..page import MARK
 from . import lite
 from .credits import credits_page
-from .interface import OURS, SETTINGS, add_early_script, place_extension
+from .interface import EXTENSION, OURS, SETTINGS, SLIDES, add_early_script, place_extension
 from .on_demand import DATA, write_parcels
 from .packages import COURSE, STARTUP, edition_files, kernel_files
 from .signpost import SIGNPOST, signpost
@@ -61,7 +61,8 @@ def _build(site: Path, scratch: Path) -> None:
     start = running()[0].path.name
     later = {lesson.path.name: signpost(lesson) for lesson in notebooks() if lesson not in running()}
     parcels = write_parcels(scratch, running(), vocabularies())
-    scripts = place_extension(scratch / OURS)
+    scripts = place_extension(EXTENSION, scratch / OURS)
+    place_extension(lite.extension(SLIDES), scratch / SLIDES)
     for_page = {
         "start": start,
         "ids": [lesson.id for lesson in running()],
@@ -82,7 +83,7 @@ def _build(site: Path, scratch: Path) -> None:
             "libraries": library_files(COURSE) | kernel_files(lite.extension(lite.KERNEL)),
             "course": edition_files(),
         },
-        extensions=[lite.extension("anywidget"), lite.extension("bpe-course-slides"), scratch / OURS],
+        extensions=[lite.extension("anywidget"), scratch / SLIDES, scratch / OURS],
         settings={"bpeCourse": for_page, **SETTINGS},
         environment={
             "BPE_COURSE_EDITION": json.dumps(for_kernel),

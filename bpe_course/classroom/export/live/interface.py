@@ -6,8 +6,8 @@ from pathlib import Path
 
 from .packages import named_by_digest
 
-OURS = "bpe-course-browser"  # the extension's name, as entry.js gives it
-_EXTENSION = Path(__file__).with_name("extension")
+OURS, SLIDES = "bpe-course-browser", "bpe-course-slides"  # each extension's name, as its entry.js gives it
+EXTENSION = Path(__file__).with_name("extension")
 SETTINGS = {
     # kernel/mirror.py does the work of JupyterLite's drive, so its warning of unsaved files would be untrue.
     "disabledExtensions": ["@jupyterlite/application-extension:service-worker-manager"],
@@ -24,17 +24,22 @@ SETTINGS = {
 }
 
 
-def place_extension(folder: Path) -> str:
-    """Lay out our extension as JupyterLab expects one, and return the name of the folder with its scripts."""
-    scripts = named_by_digest("scripts", b"".join(file.read_bytes() for file in sorted(_EXTENSION.iterdir())))
-    shutil.copytree(_EXTENSION, folder / scripts, copy_function=shutil.copyfile)
+def place_extension(source: Path, folder: Path) -> str:
+    """Copy one of our extensions to `folder`, as JupyterLab expects one. Return the name of its folder of scripts.
+
+    That name changes whenever a script does, so a returning browser cannot use one that it has cached.
+    """
+    scripts = named_by_digest("scripts", b"".join(file.read_bytes() for file in sorted(source.iterdir())))
+    others = shutil.ignore_patterns("package.json")
+    shutil.copytree(source, folder / scripts, copy_function=shutil.copyfile, ignore=others)
     loading = {"extension": True, "_build": {"load": f"{scripts}/entry.js", "extension": "./extension"}}
-    (folder / "package.json").write_text(json.dumps({"name": OURS, "jupyterlab": loading}), encoding="utf-8")
+    package = {"name": folder.name, "jupyterlab": loading}
+    (folder / "package.json").write_text(json.dumps(package), encoding="utf-8")
     return scripts
 
 
 def add_early_script(site: Path) -> None:
     """Put early.js at the top of the page."""
     page = site / "lab" / "index.html"
-    early = b"<script>" + (_EXTENSION / "early.js").read_bytes() + b"</script>"
+    early = b"<script>" + (EXTENSION / "early.js").read_bytes() + b"</script>"
     page.write_bytes(page.read_bytes().replace(b"</title>", b"</title>" + early, 1))

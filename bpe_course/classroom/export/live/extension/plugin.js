@@ -81,13 +81,9 @@ export function plugin({ Dialog, IDocumentManager, IDocumentWidgetOpener, IKerne
     waiting.launch();
     try {
       const hadNewWork = await reminder.look();
-      const zipped = `base64.b64decode("${base64(new Uint8Array(await file.arrayBuffer()))}")`;
-      const call = `put_back(session.FOLDER, ${zipped}, ${JSON.stringify(Object.keys(edition.marks))})`;
-      const code = `import base64, json\nfrom bpe_browser.restoring import put_back\nprint(json.dumps(${call}))`;
-      const aside = await inOwnKernel(app, code);
+      const remarks = await inOwnKernel(app, `session.put_back("${base64(new Uint8Array(await file.arrayBuffer()))}")`);
       if (!hadNewWork) await reminder.noteDownload(await storage.readAll());
-      const beside = aside.length ? ` These files from the zip are kept apart: ${aside.join(", ")}.` : "";
-      report("Done", PUT_BACK + beside);
+      report("Done", [PUT_BACK, ...remarks].join(" "));
     } catch (error) {
       report("Your work was not put back", error.message);
     } finally {

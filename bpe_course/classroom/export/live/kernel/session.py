@@ -3,7 +3,9 @@
 import json
 import os
 import re
+from base64 import b64decode
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from IPython.display import display
@@ -11,7 +13,7 @@ from IPython.display import display
 from bpe_course import workspace
 from bpe_course.data import site
 from bpe_course.data.places import NOTEBOOKS
-from bpe_course.lessons import notebooks
+from bpe_course.lessons import Lesson, notebooks
 from bpe_course.views.markup import notice
 
 from .libraries import provide_libraries
@@ -43,7 +45,7 @@ def start(shell: Any) -> None:
             mirror.store = await opening(root + edition["storage"], root)
             await mirror.pull()
             if __name__ in code:
-                # The page is calling `update`, which writes whole lessons. Any other kernel has only their words.
+                # The page is calling `update` or `put_back`, which write whole lessons, and not only their words.
                 site.fetched(NOTEBOOKS)
             mirror.overlook(workspace.copy_lessons(FOLDER))  # the site serves these until they are saved
         end_turn = await mirror.store.takeTurn() if _CHANGES_RECORD.search(code) else lambda: None
@@ -66,7 +68,28 @@ def start(shell: Any) -> None:
 
 def update() -> None:
     """Update the learner's copies. The page calls this when the site has corrected a lesson."""
-    later = json.loads(os.environ["BPE_COURSE_EDITION"])["later"]  # the browser would not store these
-    report = workspace.update(FOLDER, [lesson for lesson in notebooks() if lesson.path.name not in later])
-    waiting = sorted({lesson for _, lesson in report.waiting if lesson in later})
+    running = _running()
+    report = workspace.update(FOLDER, running)
+    names = {lesson.path.name for lesson in running}
+    waiting = sorted({lesson for _, lesson in report.waiting if lesson not in names})
     print(json.dumps({"updated": report.updated, "left": report.left, "waiting": waiting}))
+
+
+def put_back(encoded: str) -> None:
+    """Add the work in a zip, given in base 64, to the learner's folder. The page shows what this prints."""
+    from bpe_course.workspace.combining import add_download
+
+    with TemporaryDirectory() as scratch:
+        (download := Path(scratch, "download.zip")).write_bytes(b64decode(encoded))
+        try:
+            print(json.dumps(list(add_download(download, FOLDER, _running()))))
+        except ValueError as error:
+            raise ValueError(
+                f"That file cannot be used, because {error}. Choose your my-course.zip."
+            ) from None
+
+
+def _running() -> list[Lesson]:
+    """Return the lessons that run here. The browser would not store a change to any other lesson."""
+    later = json.loads(os.environ["BPE_COURSE_EDITION"])["later"]
+    return [lesson for lesson in notebooks() if lesson.path.name not in later]
