@@ -24,9 +24,8 @@ def classes_by_any_name() -> dict[str, str]:
 
     A browser cannot know which of them a learner will type.
     """
-    from regex import _regex  # type: ignore[attr-defined]  # only now, because the stand-in lacks it
-
-    properties = _regex.get_properties()
+    # `regex` has no public list of them.
+    properties = import_module("regex._regex").get_properties()
     names = [*properties["SCRIPT"][1], *properties["GC"][1]]
     return {name: members for name in names if (members := _members(name))}
 
