@@ -79,6 +79,8 @@ def _as_re_takes(pattern: Any) -> Any:
 @cache
 def for_re(pattern: str) -> str:
     """Return `pattern` with each class written out."""
+    if posix := re.search(r"\[.*(\[:\^?\w+:\])", pattern):  # `re` would read it as a few letters
+        raise error(f"{posix[1]} needs the installed course")
     short_for = {} if re.match(r"\(\?[a-z]*a", pattern) else _SHORT_FOR  # (?a) keeps \s and \w to ASCII
     parts, in_brackets = [], False
     for part in _PART.findall(_PART.sub(lambda found: short_for.get(found[0], found[0]), pattern)):
@@ -92,7 +94,7 @@ def _written_out(part: str, in_brackets: bool) -> str:
     name, negated = part[2:].strip("{}"), part[1] == "P"
     members = classes().get(name) or classes().get(re.sub(r"^(SCRIPT|SC|GC)=|[ _]", "", name.upper()))
     if members is None:
-        raise error(f"this use of {part} needs the installed course")
+        raise error(f"{part} is misspelt, or needs the installed course")
     if in_brackets:
         return _all_but(members) if negated else members
     return f"[{'^' * negated}{members}]"

@@ -106,8 +106,7 @@ class Worker(ipw.VBox):  # type: ignore[misc]
             self.cancel()
 
     def _show(self, doing: str, share: float) -> None:
-        shown = None if HAS_THREADS else "flex"  # None does not reach the page from a kernel in the browser
-        self._running.layout.display, self.bar.value, self.status.value = shown, share, safe(doing)
+        self._running.layout.display, self.bar.value, self.status.value = None, share, safe(doing)
 
     def _hide(self) -> None:
         self._running.layout.display, self.status.value = "none", ""

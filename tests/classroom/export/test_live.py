@@ -17,15 +17,16 @@ from playwright.sync_api import expect
 from authoring.edition import NOTEBOOK, Tab, said
 from authoring.lab import CHROMIUM, QUIET
 from bpe_course.classroom.export import live
+from bpe_course.classroom.export.live import on_demand
 from bpe_course.classroom.export.reading import page_name
-from bpe_course.classroom.export.wording import for_readers
+from bpe_course.classroom.export.wording import STILL, for_readers
 from bpe_course.cli import main
 from bpe_course.data import places
 from bpe_course.data.corpus import PREPARED
 from bpe_course.data.vocabularies import MODELS, vocabulary_file
 from bpe_course.exercises.catalogue import catalogue
 from bpe_course.exercises.solutions import solution_code
-from bpe_course.lessons import exercise_set_by, notebooks, source
+from bpe_course.lessons import SAMPLE, exercise_set_by, notebooks, source
 from bpe_course.workspace import copy_lessons, update, where_to_open
 from tests.support.downloads import data_folder_with
 from tests.support.edition import SUB_PATH, edition, edition_url, export_live, served_from_sub_path  # noqa: F401  (fixtures)
@@ -108,9 +109,11 @@ def run_solved(tab, lesson):
         )
         if outputs and CANNOT_RUN in said(outputs[0]):
             not_live.append(source(cell))
-            if not stored["outputs"]:
-                assert "You can go on" in said(outputs[0])
-            assert shown({"outputs": outputs[1:]}) == shown(stored), source(cell)
+            if not stored["outputs"] or SAMPLE in stored["metadata"].get("tags", ()):
+                assert "You can go on" in "".join(map(said, outputs[-1:]))
+            else:
+                given = shown({"outputs": outputs[1:]}).replace(on_demand.STILL, STILL)
+                assert given == shown(stored), source(cell)
         elif exercise_set_by(cell):
             assert "✓" in shown(cell), source(cell)
         elif "nbval-ignore-output" in stored["metadata"].get("tags", ()):
@@ -198,13 +201,24 @@ def test_a_later_lesson_gives_the_installed_figures_and_fetches_only_what_it_use
         tab.panels.get_by_label("Your pattern").fill(r"\p{Kannada}+")
         expect(tab.panels).to_contain_text("1 chunk")
     if number == 9:
+        tab.select("widgets.LanguageMix")
+        tab.panels.get_by_role("combobox").first.select_option(label="your own")
+        expect(tab.panels.get_by_role("textbox").first).to_be_visible(timeout=60_000)
+        tab.page.set_viewport_size({"width": 390, "height": 700})
+        tab.select("show.bars(on_message")
+        chart = tab.page.locator(".jp-mod-active .jp-RenderedSVG img")
+        tab.page.wait_for_function(
+            "chart => chart.width > 300 && chart.width < 390", arg=chart.element_handle()
+        )
         assert "Swahili" not in tab.run(
             'language = "Swahili"', 'trial("Portuguese (Brazil)", merges=50).premium > 1'
         )
         assert said(tab.cells()[tab.select("Brazil")]["outputs"][0]) == "True"
     if number == 11:
         changed = tab.run("widgets.ChatLayout(tok)", "tok.encode('mine')")
-        assert CANNOT_RUN in changed and "stored result" not in changed
+        assert CANNOT_RUN in changed and "Below is the result" not in changed
+        trying = solved("chat_ids").replace("check(", "print(chat_ids(tok, []))\ncheck(")
+        assert "The exercise does not need it" in tab.run("check(chat_ids)", trying)
         assert "NameError" in tab.run("tok.encode('mine')", "tokk.encode('mine')")
         assert "No module named 'pandas'" in tab.run("tokk", "import pandas")
     if number == 12:

@@ -68,8 +68,9 @@ def test_what_the_stand_in_cannot_do_is_refused(shipped):
     assert [found[0] for found in our_regex.compile(r"\p{L}").finditer("a1ಕ", timeout=1)] == ["a", "ಕ"]
     assert our_regex.sub(r"\P{L}", "-", "a1ಕ") == regex.sub(r"\P{L}", "-", "a1ಕ")
     assert our_regex.findall(r"[\P{L}a]", "ab1") == regex.findall(r"[\P{L}a]", "ab1")
-    with pytest.raises(our_regex.error, match="installed course"):
-        our_regex.findall(r"\p{Block=Cyrillic}", "a")
+    for pattern in r"\p{Block=Cyrillic}", "[[:alpha:]]+", "[a[:^digit:]]":
+        with pytest.raises(our_regex.error, match="installed course"):
+            our_regex.findall(pattern, "a")
 
 
 @pytest.mark.parametrize("name", ["Kannada", "Script=Han", "greek", "Old_Italic", "Sc", "Uppercase_Letter"])

@@ -239,13 +239,15 @@ def test_a_lesson_can_be_done_on_a_phone(browser, edition_url):
         tab = opened(context, edition_url)
         assert_fills_the_screen(tab)
         button(tab, "More").tap()
-        for name, page in ("Install the course", "install.html"), ("All lessons", "index.html#lessons"):
-            assert (
-                tab.page.get_by_role("link", name=name, exact=True).get_attribute("href")
-                == edition_url + page
+        for name, heading in [("Install the course",) * 2, ("Credits",) * 2, ("All lessons", "The lessons")]:
+            with context.expect_page() as opening:
+                tab.page.get_by_role("link", name=name, exact=True).tap()
+            expect(opening.value.get_by_role("heading", name=heading, exact=True)).to_be_in_viewport(
+                **PATIENTLY
             )
-        assert context.request.get(edition_url + "install.html").ok
-        assert 'id="lessons"' in context.request.get(edition_url + "index.html").text()
+            opening.value.close()
+            if not button(tab, "Show or hide the menus").is_visible():
+                button(tab, "More").tap()
         button(tab, "Show or hide the menus").tap()
         expect(tab.page.get_by_role("menuitem", name="Kernel")).to_be_visible()
         button(tab, "More").tap()

@@ -8,11 +8,13 @@ from zipfile import ZipFile
 
 from ....data import corpus, runtime
 from ....data.vocabularies import gpt_if_available, vocabulary_file
-from ....lessons import Cell, Lesson
+from ....lessons import SAMPLE, Cell, Lesson
+from ....widgets.panel import SNAPSHOT
 from ...site_packages import SITE_PACKAGES, Files, library_files
 from ..wording import for_readers
 from .packages import LATER, named_by_digest, zipped
 
+STILL = "This is a still picture. To use its controls, you need the installed course."
 DATA = "/course-data"  # the kernel's data folder
 Parcels = dict[
     str, Files
@@ -68,12 +70,15 @@ def _lessons(running: Sequence[Lesson]) -> Parcels:
 
 
 def _results_of(cell: Cell) -> list[dict[str, Any]]:
-    """Return a cell's outputs as `display` takes them, without any words about controls or whose code ran."""
+    """Return a cell's outputs as `display` takes them, without any words about controls or whose code ran.
+
+    An output that describes the author's computer is left out.
+    """
     results = []
-    for output in cell.get("outputs", ()):
+    for output in () if SAMPLE in cell["metadata"].get("tags", ()) else cell.get("outputs", ()):
         stored = output.get("data") or {"text/plain": output["text"]}
         data = {kind: "".join(lines) for kind, lines in stored.items()}
         if "text/html" in data:
-            data["text/html"] = for_readers(data["text/html"])
+            data["text/html"] = for_readers(data["text/html"].replace(SNAPSHOT, STILL))
         results.append({"data": data, "metadata": output.get("metadata", {})})
     return results

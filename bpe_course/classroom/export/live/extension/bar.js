@@ -14,7 +14,7 @@ export function makeBar(Widget, root, actions) {
   chooser.onchange = () => chooser.files[0] && actions.putBack(chooser.files[0]).finally(() => (chooser.value = ""));
 
   // A wide window shows these in the bar itself.
-  const more = make("div", { popover: "auto", onclick: () => more.togglePopover(false) });
+  const more = make("div", { popover: "auto", onclick: () => void more.togglePopover(false) });
   more.append(
     button("Put my work back", () => chooser.click(), { title: "Choose a my-course.zip that you downloaded earlier" }),
     link("Install the course", "../install.html"),

@@ -17,7 +17,7 @@ from IPython.display import clear_output, display
 from bpe_course.answers.statements import split
 from bpe_course.data import site
 from bpe_course.data.places import data_folder
-from bpe_course.lessons import notebooks, source
+from bpe_course.lessons import exercise_set_by, notebooks, source
 from bpe_course.views.markup import Html, notice, prose, tag
 
 SITE_PACKAGES = Path(__file__).parents[1]
@@ -46,18 +46,17 @@ class StoredResults:
 
     def __init__(self, root: str) -> None:
         self.install = tag("a", "the installed course", href=f"{root}../install.html", target="_blank")
-        self.unmade: dict[
-            str, str
-        ] = {}  # each name that a cell could not make, and the library that it lacked
+        # This holds each name that a cell could not make, with the library that the cell lacked.
+        self.unmade: dict[str, str] = {}
 
     def explain(self, shell: Any, error: ModuleNotFoundError | NameError, traceback: TracebackType) -> None:
         missing = (error.name or "").partition(".")[0]
         if isinstance(error, NameError) and missing in self.unmade:
             library = self.unmade[missing]
-            cause = f"This cell uses `{missing}`, and `{missing}` needs {library}"
+            cause = f"This cell uses `{missing}`, from an earlier cell that needs {library}"
         elif isinstance(error, ModuleNotFoundError) and missing in NOT_IN_A_BROWSER:
             library = NOT_IN_A_BROWSER[missing]
-            cause = f"This cell needs {library}"
+            cause = f"A part of this cell needs {library}"
         else:
             if isinstance(error, ModuleNotFoundError):
                 words = prose(f"The browser has no `{missing}`. If that is a library, it needs ")
@@ -67,16 +66,23 @@ class StoredResults:
         code = shell.history_manager.input_hist_raw[-1]
         made = {name for statement in split(shell.transform_cell(code))[0] for name in statement.binds}
         self.unmade |= dict.fromkeys(made - shell.user_ns.keys(), library)
-        self._show(prose(f"{cause}, which cannot run in this browser edition. "), stored_outputs(code))
+        self._show(prose(f"{cause}, which cannot run in this browser edition. "), code)
 
-    def _show(self, cause: Html, outputs: list[dict[str, Any]] | None) -> None:
-        if outputs is None:
+    def _show(self, cause: Html, code: str) -> None:
+        if exercise_set_by({"cell_type": "code", "source": code}):
+            advice = "The exercise does not need it. Remove that line, and run the cell again to check your answer."
+            display(notice(cause, advice))
+        elif (outputs := stored_outputs(code)) is None:
             display(notice(cause, "To run code of your own that needs it, use ", self.install, "."))
         elif not outputs:
-            display(notice(cause, "You can go on. The cells that depend on it show their stored results."))
+            display(notice(cause, "You can go on. If a later cell cannot run, it shows its stored result."))
         else:
             clear_output()  # the stored result includes whatever the cell showed before it failed
-            origin = ["Below is its stored result. It comes from ", self.install, ", and not from your code."]
+            origin = [
+                "Below is the result that ",
+                self.install,
+                " gave for the lesson as we wrote it. Your answers and your changes have no effect on it.",
+            ]
             display(notice(cause, *origin))
             for output in outputs:
                 display(output["data"], metadata=output["metadata"], raw=True)

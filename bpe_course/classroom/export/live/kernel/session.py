@@ -61,9 +61,28 @@ def start(shell: Any) -> None:
             end_turn()
 
     shell.kernel.run = run_in_step
+    _send_none_to_widgets()
     limit_printing(shell)
     shell.Completer.use_jedi = False  # it would add a third to the download
     provide_libraries(shell, root)
+
+
+def _send_none_to_widgets() -> None:
+    """Send None to the page as null. The kernel would send it as undefined, which a widget takes for no change."""
+    from pyodide.ffi import jsnull
+    from pyodide_kernel.comm import Comm  # type: ignore[import-not-found]
+
+    def with_nulls(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: with_nulls(part) for key, part in value.items()}
+        if isinstance(value, list | tuple):
+            return list(map(with_nulls, value))
+        return jsnull if value is None else value
+
+    send = Comm.publish_msg
+    Comm.publish_msg = lambda comm, kind, data=None, **more: send(
+        comm, kind, data and with_nulls(data), **more
+    )
 
 
 def update() -> None:
