@@ -37,7 +37,8 @@ def add_download(download: Path, folder: Path, lessons: Sequence[Lesson] = ()) -
     """
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for theirs in _unpacked(download, Path(scratch)):
-            update_at_start(theirs)
+            for name, why in update_at_start(theirs).left.items():
+                yield f"The work in the download's {name} could not be added to your lesson, because {why}."
             yield from _add_answers(theirs, folder)
             done = {each.path.name for each in lessons or notebooks() if _add_lesson(each, theirs, folder)}
             yield from _add_other_files(theirs, folder, done)

@@ -104,7 +104,9 @@ def test_a_damaged_file_on_either_side_loses_nothing(short_course, tmp_path):
     write_files(folder, {SECOND: "{ half saved"})
     write_files(browser, {FIRST: "{ cut"})
     broken = write_files(tmp_path / INBOX, {"cut.zip": download(browser).read_bytes()[:900]}) / "cut.zip"
-    assert f"Could not bring in {broken}" in brought(folder) and broken.exists()
+    said = brought(folder)
+    assert f"Could not bring in {broken}" in said and broken.exists()
+    assert f"{FIRST} could not be added to your lesson, because it is cut short" in said
     assert (folder / SECOND).read_text() == "{ half saved"
     first, second = sorted(folder.glob("*_from_download.ipynb"))
     assert first.read_text() == "{ cut" and MINE in second.read_text("utf-8")
