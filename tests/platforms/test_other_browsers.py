@@ -73,14 +73,18 @@ def test_lesson_2_its_slides_and_a_reload(open_lesson):
 
         tab.select("widgets.Playground")
         tab.command("bpe-course:slides")
+        tab.find(PANEL, "22 tokens")  # the show has reset the playground
+        tab.until("!document.querySelector('.bpe-resetting')")
+        slider = "document.querySelector('[data-slide=shown] [role=slider]')"
+        tab.until(f"parseFloat({slider}?.getAttribute('aria-valuenow')) === 0")
         tab.press("b", Keys.PAGE_DOWN)  # a clicker works the slider
-        tab.find(PANEL, "15 tokens")
+        tab.find(PANEL, "19 tokens")
         tab.press(Keys.ESCAPE, Keys.ESCAPE)
 
         tab.reload()
         tab.select("widgets.Playground")
         tab.reach(f"{PANEL} button", "Step").click()
-        tab.find(PANEL, "13 tokens")
+        tab.find(PANEL, "17 tokens")
 
 
 def test_lesson_6_and_its_slides(open_lesson):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ...lessons import Lesson, notebooks
-from ...workspace.releases import Edition, editions_of, releases
+from ...workspace.releases import Edition, releases
 from .reading import Notebook
 
 
@@ -22,9 +22,17 @@ class Handout:
 
     @property
     def newcomers(self) -> list[str]:
-        """Name its exercises that the last release did not set in this lesson."""
-        before = [name for edition in editions_of(self.lesson.id)[-1:] for name in edition.exercises]
-        return [] if self.is_earlier else [name for name in self.exercises if name not in before]
+        """Name the exercises that joined this lesson when the course's exercises last changed.
+
+        A handout from before that change has none.
+        """
+        today = _handouts()[0].in_release
+        before = [each for each in _handouts() if each.in_release != today]
+        last = [
+            each for each in before if each.in_release == before[0].in_release and each.lesson == self.lesson
+        ]
+        old = last[0].exercises if last else ()
+        return [name for name in self.exercises if name not in old] if self.in_release == today else []
 
     def likeness_to(self, notebook: Notebook) -> int:
         """Count its cells whose ID the notebook has, and those whose text it has."""

@@ -20,7 +20,8 @@ LEFT_OUT = (
 )
 UPDATED = (
     "Some of the work was begun in an earlier release, and then updated. These exercises count in the total, but "
-    "joined their lessons only with the update: {}. If you did not set them, give --lessons the exercises that you did."
+    "may have joined their lessons only with the update: {}. If you did not set them, give --lessons the exercises "
+    "that you did."
 )
 
 

@@ -380,7 +380,7 @@ def test_each_page_says_where_it_runs_and_the_site_credits_what_it_holds(edition
     ):
         assert name in credits
     assert all(
-        (edition / "live" / link).is_file() for link in re.findall(r'href="(?!https:|data:)(.*?)"', credits)
+        (edition / "live" / link).is_file() for link in re.findall(r'href="(?!https:|data:|#)(.*?)"', credits)
     )
 
 
@@ -392,5 +392,5 @@ def test_a_failed_download_leaves_the_earlier_site_whole(edition, tmp_path, monk
 
     before = state()
     monkeypatch.setattr("bpe_course.data.runtime.runtime_folder", lambda: tmp_path / "empty")
-    assert export_live(folder) == 1 and "Deno could not be downloaded" in capsys.readouterr().err
+    assert export_live(folder) == 1 and "could not be downloaded" in capsys.readouterr().err
     assert state() == before
