@@ -23,9 +23,13 @@ def no_earlier_widgets(monkeypatch):
 
 
 def page_of(panel):
-    """List all that the kernel tells the browser about a panel, except the IDs of its parts."""
+    """List all that the kernel tells the browser about a panel, except the IDs of its parts.
+
+    A progress bar is left out too, because the clock decides which step it showed last.
+    """
     settled(panel)
-    states = (each.get_state() for part in widgets_in(panel) for each in (part, part.layout))
+    parts = (part for part in widgets_in(panel) if not isinstance(part, ipw.FloatProgress))
+    states = (each.get_state() for part in parts for each in (part, part.layout))
     return [{key: value for key, value in state.items() if "IPY_MODEL" not in str(value)} for state in states]
 
 

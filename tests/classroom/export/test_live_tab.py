@@ -15,6 +15,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import TimeoutError as TimedOut
 from playwright.sync_api import expect
 
 from authoring.edition import NOTEBOOK, Tab
@@ -268,8 +269,16 @@ def test_a_lesson_can_be_done_on_a_phone(browser, edition_url):
 
         following = notebooks()[3].path.name
         tab.page.locator(".jp-Cell").last.scroll_into_view_if_needed()
-        tab.page.locator(f".jp-Cell a[href*='{following}']").last.tap()
-        tab.page.wait_for_function(f"name => {NOTEBOOK}.context.path == name", arg=following)
+        # JupyterLab is still drawing the cells above, so the link may move from under a tap.
+        for _ in range(10):
+            with suppress(TimedOut):
+                tab.page.locator(f".jp-Cell a[href*='{following}']").last.tap(timeout=15_000)
+                tab.page.wait_for_function(
+                    f"name => {NOTEBOOK}.context.path == name", arg=following, timeout=10_000
+                )
+            if tab.page.evaluate(f"{NOTEBOOK}.context.path") == following:
+                break
+        assert tab.page.evaluate(f"{NOTEBOOK}.context.path") == following
         for width, height in (390, 700), (844, 390), (390, 700):
             tab.page.set_viewport_size({"width": width, "height": height})
             assert_fills_the_screen(tab)
