@@ -27,12 +27,12 @@ class Handout:
         A handout from before that change has none.
         """
         today = _handouts()[0].in_release
-        before = [each for each in _handouts() if each.in_release != today]
-        last = [
-            each for each in before if each.in_release == before[0].in_release and each.lesson == self.lesson
-        ]
-        old = last[0].exercises if last else ()
-        return [name for name in self.exercises if name not in old] if self.in_release == today else []
+        if self.in_release != today:
+            return []
+        before = next(each.in_release for each in _handouts() if each.in_release != today)
+        then = (each for each in _handouts() if each.in_release == before and each.lesson == self.lesson)
+        old = next((each.exercises for each in then), ())
+        return [name for name in self.exercises if name not in old]
 
     def likeness_to(self, notebook: Notebook) -> int:
         """Count its cells whose ID the notebook has, and those whose text it has."""

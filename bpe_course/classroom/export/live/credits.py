@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import Distribution, distribution
 from pathlib import Path
 
@@ -38,15 +38,16 @@ def credits_page(site: Path, held: Sequence[str]) -> str:
     """Return the whole page. `held` names the GPT vocabularies that the site holds."""
     software = [*map(distribution, _SERVED), *libraries([*COURSE, *LATER]).values()]
     software.append(_in_wheel(numpy_wheel()))
+    downloaded = licence_texts()
     lists = [file.relative_to(site).as_posix() for file in sorted(site.rglob("third-party-licenses.json"))]
     body = join(
         tag("h1", "Credits"),
         tag("p", "The lessons run in your browser thanks to the works below. Open one to read its licence."),
         _credit("The course", _licence(distribution("bpe-course"))),
         tag("h2", "Data"),
-        *_data(held),
+        *_data(held, downloaded),
         tag("h2", "The Python that runs in the browser"),
-        *_runtime(),
+        *_runtime(downloaded),
         tag("h2", "Jupyter, and the libraries"),
         *(_credit(f"{library.name} {library.version}", _licence(library)) for library in software),
         tag(
@@ -58,7 +59,7 @@ def credits_page(site: Path, held: Sequence[str]) -> str:
     return page("credits.html", {"../index.html": "The course", "credits.html": "Credits"}, body)
 
 
-def _data(held: Sequence[str]) -> Iterator[Html]:
+def _data(held: Sequence[str], downloaded: Mapping[str, str]) -> Iterator[Html]:
     django = json.loads(prepare_corpus().read_bytes())["licence"]
     yield _credit("The lesson text and the human translations, from Django (BSD-3-Clause)", django)
     if held:
@@ -66,10 +67,10 @@ def _data(held: Sequence[str]) -> Iterator[Html]:
         work = f"OpenAI's vocabularies for {models}, from tiktoken (MIT)"
         yield _credit(work, _licence(distribution("tiktoken")))
     unicode = "Unicode's data on characters, and its names of languages (Unicode-3.0)"
-    yield _credit(unicode, licence_texts()["cldr-core"])
+    yield _credit(unicode, downloaded["cldr-core"])
 
 
-def _runtime() -> Iterator[Html]:
+def _runtime(downloaded: Mapping[str, str]) -> Iterator[Html]:
     source = tag("a", "Pyodide", href=f"https://github.com/pyodide/pyodide/tree/{PYODIDE}")
     hiwire = tag("a", "hiwire", href="https://github.com/pyodide/hiwire")
     yield tag(
@@ -77,10 +78,10 @@ def _runtime() -> Iterator[Html]:
         f"This site holds Pyodide {PYODIDE}, unchanged, and the other works in this list are compiled into Pyodide. ",
         join("You can get the source code of ", source, " and of ", hiwire, " from their makers."),
     )
-    yield _credit("Pyodide and hiwire (MPL-2.0)", licence_texts()["micropip"])
+    yield _credit("Pyodide and hiwire (MPL-2.0)", downloaded["micropip"])
     for file, work in _IN_PYODIDE.items():
         yield _credit(work, (NOTICES / file).read_text(encoding="utf-8"))
-    yield _credit("stackframe and error-stack-parser (MIT)", licence_texts()["stackframe"])
+    yield _credit("stackframe and error-stack-parser (MIT)", downloaded["stackframe"])
 
 
 def _credit(work: str, licence: str) -> Html:

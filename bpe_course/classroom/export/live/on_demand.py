@@ -7,6 +7,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from ....data import corpus, runtime
+from ....data.places import data_folder
 from ....data.vocabularies import gpt_if_available, vocabulary_file
 from ....lessons import SAMPLE, Cell, Lesson
 from ....widgets.panel import SNAPSHOT
@@ -16,9 +17,8 @@ from .packages import LATER, named_by_digest, zipped
 
 STILL = "This is a still picture. To use its controls, you need the installed course."
 DATA = "/course-data"  # the kernel's data folder
-Parcels = dict[
-    str, Files
-]  # by the path at which the kernel looks. The files are named from that path's folder.
+# Each parcel goes by the path at which the kernel looks for it. Its files are named from that path's folder.
+Parcels = dict[str, Files]
 
 
 def write_parcels(site: Path, running: Sequence[Lesson], vocabularies: Sequence[str]) -> dict[str, str]:
@@ -34,10 +34,12 @@ def write_parcels(site: Path, running: Sequence[Lesson], vocabularies: Sequence[
 
 def _data(vocabularies: Sequence[str]) -> Parcels:
     """Return the lesson text, and each of the vocabularies that this computer has."""
-    files = {corpus.PREPARED: corpus.prepare_corpus(show_progress=True)}
-    for file in map(vocabulary_file, filter(gpt_if_available, vocabularies)):
-        files[f"{file.parent.name}/{file.name}"] = file
-    return {f"{DATA}/{name}": {file.name: file.read_bytes()} for name, file in files.items()}
+    files = [corpus.prepare_corpus(show_progress=True)]
+    files += map(vocabulary_file, filter(gpt_if_available, vocabularies))
+    return {
+        f"{DATA}/{file.relative_to(data_folder()).as_posix()}": {file.name: file.read_bytes()}
+        for file in files
+    }
 
 
 def _libraries() -> Parcels:
